@@ -1,0 +1,1 @@
+"""Read dice from photos and videos, and keep the score."""

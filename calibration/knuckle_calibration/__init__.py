@@ -1,0 +1,1 @@
+"""Lens and tray geometry."""

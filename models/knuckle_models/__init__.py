@@ -1,0 +1,1 @@
+"""The shipped models, one folder each, and the code that runs them."""

@@ -1,0 +1,1 @@
+"""Games, notation and odds. Nothing here knows of pictures."""

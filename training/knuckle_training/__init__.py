@@ -1,0 +1,1 @@
+"""The renderer and the training that make the shipped models."""

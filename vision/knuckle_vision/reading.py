@@ -1,0 +1,97 @@
+"""What the reader says about one picture or one throw."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+Value = int | str
+
+
+class Status(StrEnum):
+    OK = "ok"
+    UNSURE = "unsure"
+    EMPTY = "empty"
+    ERROR = "error"
+
+
+class Reason(StrEnum):
+    """Why a reading is unsure. When several apply, the earliest here is the one given."""
+
+    WRONG_COUNT = "wrong-count"
+    PLACED = "placed"
+    CUT_OFF = "cut-off"
+    HIDDEN = "hidden"
+    COCKED = "cocked"
+    TOO_SMALL = "too-small"
+    CONTACT = "contact"
+    LOW_CONFIDENCE = "low-confidence"
+
+    @property
+    def explanation(self) -> str:
+        return _EXPLANATIONS[self]
+
+
+_EXPLANATIONS = {
+    Reason.WRONG_COUNT: "there are more or fewer pieces than expected",
+    Reason.PLACED: "the pieces seem to have been set down, not thrown",
+    Reason.CUT_OFF: "a piece is partly out of the picture",
+    Reason.HIDDEN: "something covers a piece",
+    Reason.COCKED: "a piece leans, or lies on another",
+    Reason.TOO_SMALL: "a piece is too small in the picture",
+    Reason.CONTACT: "the pigs may be touching",
+    Reason.LOW_CONFIDENCE: "a piece is hard to read",
+}
+
+
+class Contact(StrEnum):
+    APART = "apart"
+    TOUCHING = "touching"
+    PIGGYBACK = "piggyback"
+
+
+@dataclass(frozen=True)
+class Piece:
+    """One piece, in pixels of the upright picture."""
+
+    kind: str
+    value: Value
+    confidence: float
+    box: tuple[int, int, int, int]  # left, top, right, bottom
+    outline: tuple[tuple[int, int], ...]
+    doubt: Reason | None = None
+    guesses: tuple[tuple[Value, float], ...] = ()  # the likeliest values with their chances, best first
+
+    def to_dict(self) -> dict[str, object]:
+        return {
+            "kind": self.kind,
+            "value": self.value,
+            "confidence": round(self.confidence, 4),
+            "box": list(self.box),
+            "outline": [list(point) for point in self.outline],
+            "doubt": self.doubt,
+        }
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Everything lying in view. An unsure reading still carries its best guess."""
+
+    status: Status
+    pieces: tuple[Piece, ...] = ()
+    reason: Reason | str | None = None  # for an error, the message
+    contact: Contact | None = None
+    file: str | None = None
+    time_s: float | None = None
+
+    @property
+    def values(self) -> list[Value]:
+        return [piece.value for piece in self.pieces]
+
+    def to_dict(self) -> dict[str, object]:
+        """The reading as `--json` prints it."""
+        row: dict[str, object] = {"file": self.file}
+        if self.time_s is not None:
+            row["time_s"] = round(self.time_s, 3)
+        row |= {"status": self.status, "reason": self.reason}
+        if self.contact is not None:
+            row["contact"] = self.contact
+        return row | {"pieces": [piece.to_dict() for piece in self.pieces]}
