@@ -1,1 +1,44 @@
-"""Games, notation and odds. Nothing here knows of pictures."""
+"""Dice games as lists of typed moves, with undo, odds and advice. Knows nothing of pictures.
+
+The names here are the public interface; the modules behind them are not.
+"""
+
+from knuckle_rules.errors import IllegalMove, MalformedMove, RulesError, SetupError
+from knuckle_rules.game import Game, new_game
+from knuckle_rules.moves import Decision, Throw
+from knuckle_rules.odds import Chances, Figure, Odds
+from knuckle_rules.options import Option
+from knuckle_rules.pieces import VALUES
+from knuckle_rules.players import Player
+from knuckle_rules.registry import GameInfo, list_games
+from knuckle_rules.rules import Rules
+from knuckle_rules.views import Advice, Blank, Choice, Expectation, Item, Outcome, Panel, Pick, Played
+
+__all__ = [
+    "VALUES",
+    "Advice",
+    "Blank",
+    "Chances",
+    "Choice",
+    "Decision",
+    "Expectation",
+    "Figure",
+    "Game",
+    "GameInfo",
+    "IllegalMove",
+    "Item",
+    "MalformedMove",
+    "Odds",
+    "Option",
+    "Outcome",
+    "Panel",
+    "Pick",
+    "Played",
+    "Player",
+    "Rules",
+    "RulesError",
+    "SetupError",
+    "Throw",
+    "list_games",
+    "new_game",
+]

@@ -1,0 +1,186 @@
+"""A game in progress: typed moves in; the state, the history and what comes next out."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from itertools import count
+from typing import Any
+
+from knuckle_rules.errors import IllegalMove, listed
+from knuckle_rules.history import Entry, History
+from knuckle_rules.moves import Edit, Move, Throw
+from knuckle_rules.notation import Grammar
+from knuckle_rules.odds import Odds
+from knuckle_rules.options import Setting, settle
+from knuckle_rules.pieces import VALUES
+from knuckle_rules.players import seat
+from knuckle_rules.registry import find_game
+from knuckle_rules.rules import Rules
+from knuckle_rules.views import Advice, Expectation, Outcome, Panel, Played
+
+
+def new_game(name: str, players: Iterable[str], **options: object) -> "Game":
+    """Start a game, or raise `SetupError`. In an option's name an underscore stands for a hyphen."""
+    return start_game(name, players, options)
+
+
+def start_game(name: str, players: Iterable[str], options: Mapping[str, object]) -> "Game":
+    """`new_game` for options that someone typed, whose keys may be anything, even "players"."""
+    rules = find_game(name)
+    seats = seat(players.split(",") if isinstance(players, str) else players)
+    return Game(rules(seats, settle(rules.name, rules.options, options)))
+
+
+class Game:
+    """A game is its list of moves, and everything else is computed from them. Make one with `new_game`."""
+
+    def __init__(self, opening: Rules) -> None:
+        self.name: str = opening.name
+        self.options: dict[str, Setting] = dict(opening.settings)
+        self.score_label: str = opening.score_label
+        self._grammar = Grammar(opening.pieces, opening.count, opening.forms)
+        self._history = History(opening)
+        self._ids = count(1)
+
+    def play(self, move: str, *, unsure: bool = False) -> Outcome:
+        """Play one line of notation. `MalformedMove` and `IllegalMove` leave the game as it was.
+
+        A move marked `unsure` counts like any other, but the state is provisional until it is corrected or removed.
+        """
+        parsed = self._grammar.parse(move)
+        if isinstance(parsed, Edit):
+            return self._edit(parsed, unsure)
+        return self._append(parsed, unsure)
+
+    def normalize(self, move: str) -> str:
+        """A line in the notation's own spelling, without playing it. Raises `MalformedMove`."""
+        return str(self._grammar.parse(move))
+
+    @property
+    def over(self) -> bool:
+        return self._position.over
+
+    @property
+    def forms(self) -> tuple[str, ...]:
+        """How this game's own decisions are typed, such as `cover TILE [TILE]`."""
+        return self._grammar.forms
+
+    @property
+    def moves(self) -> list[str]:
+        """The history after undos and edits. Move N is `moves[N - 1]`, so those made illegal keep their places."""
+        return [str(entry.move) for entry in self._history.entries]
+
+    @property
+    def history(self) -> list[Played]:
+        return [self._played(index) for index in range(len(self._history.entries))]
+
+    def notation(self) -> str:
+        """A move file that scores as this game stands. Moves made illegal are there as comments."""
+        return "".join(
+            f"# {entry.move} (illegal: {entry.illegal})\n"
+            if entry.illegal
+            else f"{entry.move}{'  # unsure' * entry.unsure}\n"
+            for entry in self._history.entries
+        )
+
+    def state(self) -> dict[str, Any]:
+        """The state as `--json` prints it."""
+        position, entries = self._position, self._history.entries
+        state: dict[str, Any] = {
+            "game": self.name,
+            "players": [{"name": each.name, "score": each.score, "out": each.out} for each in position.players],
+            "to_play": None if position.over else position.player.name,
+            "turn_points": position.turn_points,
+            "pot": position.pot,
+            "over": position.over,
+            "winners": [winner.name for winner in position.winners],
+        }
+        if unsure := [number for number, entry in enumerate(entries, start=1) if entry.unsure]:
+            state |= {"provisional": True, "unsure_moves": unsure}
+        if illegal := [
+            {"number": number, "move": str(entry.move), "reason": entry.illegal}
+            for number, entry in enumerate(entries, start=1)
+            if entry.illegal
+        ]:
+            state["illegal_moves"] = illegal
+        return state
+
+    def expects(self) -> Expectation:
+        position = self._position
+        throw = (position.pieces, position.count, VALUES.get(position.pieces, ()))
+        if position.over:
+            return Expectation(None, *throw, may_throw=False, prompt="The game is over")
+        name, may_throw, choices = position.player.name, position.may_throw(), tuple(position.choices())
+        actions = ["throw"] * may_throw + [choice.move for choice in choices if not choice.blanks]
+        prompt = f"{name} to {listed(actions) or 'decide'}"
+        return Expectation(name, *throw, may_throw, choices, position.kept(), position.keepable(), prompt)
+
+    def panels(self) -> tuple[Panel, ...]:
+        """What lies on the table besides the scores: tiles, bets, the pot, the oracle's answer."""
+        return tuple(self._position.panels())
+
+    def advice(self) -> Advice | None:
+        """The best thing to do now, or None where there is nothing to decide.
+
+        The first call for a set of Pig rules solves the game, which takes seconds; later ones answer at once.
+        """
+        return None if self.over else self._position.advice()
+
+    def odds(self) -> Odds:
+        """The odds of this game under its options, whatever has been played."""
+        return self._position.odds()
+
+    @property
+    def _position(self) -> Rules:
+        return self._history.position
+
+    def _played(self, index: int) -> Played:
+        entry = self._history.entries[index]
+        is_throw = isinstance(entry.move, Throw)
+        return Played(
+            index + 1, entry.id, str(entry.move), is_throw, entry.player, entry.lines, entry.unsure, entry.illegal
+        )
+
+    def _append(self, move: Move, unsure: bool) -> Outcome:
+        entries = self._history.entries
+        self._history.append(Entry(0, move, unsure))
+        if reason := entries[-1].illegal:
+            self._history.rewrite(len(entries) - 1, ())
+            raise IllegalMove(f"{reason} Expected {'undo or an edit' if self.over else self.expects().prompt}.")
+        entries[-1] = replace(entries[-1], id=next(self._ids))
+        return Outcome(str(move), len(entries), entries[-1].lines)
+
+    def _edit(self, edit: Edit, unsure: bool) -> Outcome:
+        entries = self._history.entries
+        number = self._place(edit)
+        before = entries[number - 1 :]
+        later = before if edit.verb == "insert" else before[1:]
+        if edit.move is None:
+            self._history.rewrite(number - 1, later)
+            lines = [f"Move {number} ({before[0].move}) is {'taken back' if edit.verb == 'undo' else 'deleted'}"]
+        else:
+            self._history.rewrite(number - 1, [Entry(0, edit.move, unsure), *later])
+            if reason := entries[number - 1].illegal:
+                self._history.rewrite(number - 1, before)
+                raise IllegalMove(f"Move {number} cannot be {edit.move}: {reason} Expected a move that was legal then.")
+            identity = next(self._ids) if edit.verb == "insert" else before[0].id
+            entries[number - 1] = replace(entries[number - 1], id=identity)
+            lines = [f"Move {number} is now {edit.move}", *entries[number - 1].lines]
+
+        made_illegal = []
+        for index, was in enumerate(later, start=len(entries) - len(later)):
+            if entries[index].illegal and not was.illegal:
+                made_illegal.append(self._played(index))
+                lines.append(f"Move {index + 1} ({was.move}) no longer counts: {entries[index].illegal}")
+            elif was.illegal and not entries[index].illegal:
+                lines.append(f"Move {index + 1} ({was.move}) counts again")
+        return Outcome(str(edit), number, tuple(lines), tuple(made_illegal))
+
+    def _place(self, edit: Edit) -> int:
+        """The move number that an edit acts on."""
+        last = len(self._history.entries) + (edit.verb == "insert")
+        if last == 0:
+            raise IllegalMove(f"There is no move to {edit.verb} yet. Expected {self.expects().prompt}.")
+        number = last if edit.number is None else edit.number
+        if not 1 <= number <= last:
+            raise IllegalMove(f"There is no move {number}. Expected a number from 1 to {last}.")
+        return number

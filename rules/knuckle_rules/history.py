@@ -1,0 +1,50 @@
+"""A list of moves and the position that follows from it."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+from dataclasses import dataclass, replace
+
+from knuckle_rules.errors import IllegalMove
+from knuckle_rules.moves import Move
+from knuckle_rules.rules import Rules
+
+# A position is kept every so many moves, so that an undo costs the same however long the game is.
+CHECKPOINT_MOVES = 64
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    id: int
+    move: Move
+    unsure: bool = False
+    player: str | None = None
+    lines: tuple[str, ...] = ()
+    illegal: str | None = None
+
+
+class History:
+    def __init__(self, opening: Rules) -> None:
+        self.entries: list[Entry] = []
+        self.position = opening
+        self._checkpoints = [deepcopy(opening)]
+
+    def append(self, entry: Entry) -> None:
+        """Play a move at the end. One that is illegal is recorded as such, and changes nothing else."""
+        player = None if self.position.over else self.position.player.name
+        try:
+            played = Entry(entry.id, entry.move, entry.unsure, player, self.position.apply(entry.move))
+        except IllegalMove as error:
+            played = replace(entry, player=player, lines=(), illegal=str(error))
+        self.entries.append(played)
+        if len(self.entries) % CHECKPOINT_MOVES == 0:
+            self._checkpoints.append(deepcopy(self.position))
+
+    def rewrite(self, start: int, entries: Sequence[Entry]) -> None:
+        """Replace everything from index `start` on."""
+        checkpoint = start // CHECKPOINT_MOVES
+        again = self.entries[checkpoint * CHECKPOINT_MOVES : start]
+        del self.entries[checkpoint * CHECKPOINT_MOVES :]
+        del self._checkpoints[checkpoint + 1 :]
+        self.position = deepcopy(self._checkpoints[checkpoint])
+        for entry in (*again, *entries):
+            self.append(entry)

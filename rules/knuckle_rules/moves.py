@@ -1,0 +1,56 @@
+"""The moves of the notation. `str(move)` is the text that reads back as the same move."""
+
+import re
+from dataclasses import dataclass
+
+from knuckle_rules.pieces import Value, total
+
+
+def quoted(word: object) -> str:
+    """A word as it is typed, in quotes if it would otherwise fall apart or start a comment."""
+    text = str(word)
+    return '"' + text.replace('"', '""') + '"' if re.search(r'[\s,;#"“”]', text) else text
+
+
+@dataclass(frozen=True, slots=True)
+class Throw:
+    """Every piece as it lies. Pigs in contact may come without their poses."""
+
+    values: tuple[Value, ...]
+    contact: str | None = None
+
+    @property
+    def total(self) -> int:
+        return total(self.values)
+
+    def __str__(self) -> str:
+        return " ".join(map(str, (*self.values, self.contact) if self.contact else self.values))
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """A verb, with its name, words and numbers each in the order typed: `bet Ann place 6 12`."""
+
+    verb: str
+    name: str | None = None
+    words: tuple[str, ...] = ()
+    numbers: tuple[int, ...] = ()
+
+    def __str__(self) -> str:
+        names = () if self.name is None else (quoted(self.name),)
+        return " ".join(map(str, (self.verb, *names, *self.words, *self.numbers)))
+
+
+Move = Throw | Decision
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """A change to the history: `undo`, or `correct`, `insert` or `delete` at a move number."""
+
+    verb: str
+    number: int | None = None
+    move: Move | None = None
+
+    def __str__(self) -> str:
+        return " ".join(str(part) for part in (self.verb, self.number, self.move) if part is not None)

@@ -1,0 +1,156 @@
+"""Reads one line of typed notation as a move."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from knuckle_rules.errors import MalformedMove, listed, shown, suggestion
+from knuckle_rules.moves import Decision, Edit, Move, Throw
+from knuckle_rules.pieces import CONTACTS, VALUES, Value
+
+# Far beyond any real move, and short enough that a wrong file is refused at once.
+LONGEST_LINE = 1000
+
+TABLE_FORMS = ("skip", "leave NAME", "join NAME")
+EDIT_FORMS = {"undo": "undo", "correct": "correct N MOVE", "insert": "insert N MOVE", "delete": "delete N"}
+
+_WORD = re.compile(r'"((?:[^"]|"")*)"|“([^”]*)”|(#.*)|([^\s,;#"“]+)|(["“])', re.DOTALL)
+_NUMBER = re.compile(r"[0-9]{1,9}")
+_SPELLING = str.maketrans({"_": "-", "\N{EN DASH}": "-", "'": None, "\N{RIGHT SINGLE QUOTATION MARK}": None})
+_NICKNAMES = {
+    "jowler": "leaning-jowler",
+    "oinker": "touching",
+    "makin-bacon": "piggyback",
+    "ace": "a",
+    "king": "k",
+    "queen": "q",
+    "jack": "j",
+}
+_TWO_WORDS = {"side-dot", "side-plain", "leaning-jowler", "makin-bacon", "dont-pass", "dont-come"}
+_NAMED_FACES = {value for values in VALUES.values() for value in values if isinstance(value, str)}
+
+
+def split(line: str) -> list[str]:
+    """The words of a line, without their quotes and without its comment."""
+    if len(line) > LONGEST_LINE:
+        raise MalformedMove(f"The line has {len(line):,} characters, and a move has at most {LONGEST_LINE:,}.")
+    words = []
+    for straight, curly, comment, bare, stray in _WORD.findall(line):
+        if stray:
+            raise MalformedMove(f'A quote is never closed in {shown(line)}. Expected a name such as "Mary Jo".')
+        if not comment and (word := straight.replace('""', '"') or curly or bare):
+            words.append(word)
+    return words
+
+
+def _plain(words: Sequence[str]) -> list[str]:
+    """Words in the notation's own spelling: "Leaning Jowler" and "jowler" are both `leaning-jowler`."""
+    spelled: list[str] = []
+    for word in " ".join(words).casefold().translate(_SPELLING).split():
+        if spelled and f"{spelled[-1]}-{word}" in _TWO_WORDS:
+            spelled[-1] += f"-{word}"
+        else:
+            spelled.append(word)
+    return [_NICKNAMES.get(word, word) for word in spelled]
+
+
+def _match(form: str, words: Sequence[str]) -> Decision | None:
+    """Fit the words after a verb to a form such as `bet NAME place|odds NUMBER N` or `cover TILE [TILE]`."""
+    verb, *slots = form.split()
+    name = None
+    if slots[:1] == ["NAME"]:
+        if not words:
+            return None
+        name, words, slots = words[0], words[1:], slots[1:]
+    words = _plain(words)
+    if not sum(not slot.startswith("[") for slot in slots) <= len(words) <= len(slots):
+        return None
+    chosen, numbers = [], []
+    for slot, word in zip(slots, words, strict=False):
+        if slot.isupper() and _NUMBER.fullmatch(word):
+            numbers.append(int(word))
+        elif word in slot.strip("[]").split("|"):
+            chosen.append(word)
+        else:
+            return None
+    return Decision(verb, name, tuple(chosen), tuple(numbers))
+
+
+@dataclass(frozen=True)
+class Grammar:
+    """The moves that can ever be typed in one game."""
+
+    pieces: str
+    count: int | None  # None takes any number of pieces of any kind
+    forms: tuple[str, ...] = ()
+
+    def parse(self, line: str) -> Move | Edit:
+        words = split(line)
+        if words and (verb := words[0].casefold()) in EDIT_FORMS:
+            return self._edit(verb, words[1:])
+        return self._move(words)
+
+    def describe_throw(self) -> str:
+        if self.count is None:
+            return "a throw of any pieces"
+        faces = listed(VALUES[self.pieces])
+        return f"a throw of one value ({faces})" if self.count == 1 else f"a throw of {self.count} values ({faces})"
+
+    @cached_property
+    def _forms_by_verb(self) -> dict[str, list[str]]:
+        forms: dict[str, list[str]] = {}
+        for form in self.forms + TABLE_FORMS:
+            forms.setdefault(form.split()[0], []).append(form)
+        return forms
+
+    @cached_property
+    def _faces(self) -> dict[str, Value]:
+        return {str(value): value for value in (_NAMED_FACES if self.count is None else VALUES[self.pieces])}
+
+    def _edit(self, verb: str, words: Sequence[str]) -> Edit:
+        if verb == "undo":
+            if not words:
+                return Edit(verb)
+        elif words and _NUMBER.fullmatch(words[0]) and (verb == "delete") == (len(words) == 1):
+            return Edit(verb, int(words[0]), self._move(words[1:]) if words[1:] else None)
+        raise MalformedMove(f"{shown(' '.join([verb, *words]))} is not a move. Expected {EDIT_FORMS[verb]}.")
+
+    def _move(self, words: Sequence[str]) -> Move:
+        if not words:
+            raise MalformedMove(f"The move is empty. {self._expected()}")
+        forms = self._forms_by_verb.get(words[0].casefold())
+        if forms is None:
+            return self._throw(_plain(words))
+        for form in forms:
+            if decision := _match(form, words[1:]):
+                return decision
+        hint = ' A name with a space goes in quotes: "Mary Jo".' if "NAME" in forms[0] else ""
+        raise MalformedMove(f"{shown(' '.join(words))} is not a move. Expected {listed(forms)}.{hint}")
+
+    def _throw(self, words: list[str]) -> Throw:
+        may_touch = self.pieces == "pig" or self.count is None
+        contact = words.pop() if may_touch and words and words[-1] in CONTACTS else None
+        values = tuple(self._value(word) for word in words)
+        fits = len(values) == self.count or (bool(values) and self.count is None)
+        if not fits and not (contact and not values):
+            raise MalformedMove(f"That throw has {len(values)} value{'s' * (len(values) != 1)}. {self._expected()}")
+        return Throw(values, contact)
+
+    def _value(self, word: str) -> Value:
+        if self.count is None:
+            if _NUMBER.fullmatch(word):
+                return int(word)
+            # The faces of a kind that someone has taught the reader are unknown here, so any plain word may be one.
+            taught = any(kind not in VALUES for kind in self.pieces.split(","))
+            if taught and re.fullmatch(r"[\w-]+", word) and word not in (*EDIT_FORMS, *self._forms_by_verb, *CONTACTS):
+                return word
+        if word in self._faces:
+            return self._faces[word]
+        known = [*self._faces, *self._forms_by_verb, *EDIT_FORMS, *(CONTACTS if self.pieces == "pig" else ())]
+        near = suggestion(word, (name for name in known if len(name) > 2 and name != word))
+        raise MalformedMove(f"{shown(word)} is not a face or a move here.{near} {self._expected()}")
+
+    def _expected(self) -> str:
+        verbs = dict.fromkeys(form.split()[0] for form in self.forms)
+        return f"Expected {listed([self.describe_throw(), *verbs])}."

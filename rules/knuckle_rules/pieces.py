@@ -1,0 +1,63 @@
+"""The kinds of piece that the rules accept, and how often each face lands."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from itertools import combinations_with_replacement
+from math import factorial, prod
+
+Value = int | str
+
+# Each face with its weight. Astragali have the textbook shares; pigs have those of 11,954 single pigs in Kern (2006).
+_WEIGHTS: Mapping[str, Mapping[Value, int]] = {
+    "d6": dict.fromkeys((1, 2, 3, 4, 5, 6), 1),
+    "astragalus": {1: 1, 3: 4, 4: 4, 6: 1},
+    "pig": {
+        "side-dot": 3607,
+        "side-plain": 4180,
+        "razorback": 2674,
+        "trotter": 1057,
+        "snouter": 363,
+        "leaning-jowler": 73,
+    },
+    "poker": dict.fromkeys(("9", "10", "j", "q", "k", "a"), 1),
+    "tessera": {1: 1, 3: 1, 4: 1, 6: 1, "blank": 2},
+    "d4": dict.fromkeys((1, 2, 3, 4), 1),
+    "ur": {0: 1, 1: 1},
+    "stick": {0: 1, 1: 1},
+}
+
+VALUES: Mapping[str, tuple[Value, ...]] = {kind: tuple(weights) for kind, weights in _WEIGHTS.items()}
+CONTACTS = ("touching", "piggyback")
+
+
+def face_chances(kind: str) -> dict[Value, Fraction]:
+    weights = _WEIGHTS[kind]
+    return {value: Fraction(weight, sum(weights.values())) for value, weight in weights.items()}
+
+
+def throws(kind: str, count: int) -> Iterator[tuple[tuple[Value, ...], Fraction]]:
+    """Every distinct throw of `count` pieces, order aside, with its exact chance."""
+    chances = face_chances(kind)
+    for values in combinations_with_replacement(chances, count):
+        orders = factorial(count) // prod(factorial(alike) for alike in Counter(values).values())
+        yield values, prod((chances[value] for value in values), start=Fraction(orders))
+
+
+def total(values: tuple[Value, ...]) -> int:
+    """The sum of the numbered faces."""
+    return sum(value for value in values if isinstance(value, int))
+
+
+def total_chances(kind: str, count: int) -> dict[int, Fraction]:
+    """The exact chance of each total of `count` pieces, lowest first."""
+    faces = face_chances(kind)
+    chances = {0: Fraction(1)}
+    for _ in range(count):
+        following: dict[int, Fraction] = {}
+        for so_far, chance in chances.items():
+            for value, share in faces.items():
+                reached = so_far + total((value,))
+                following[reached] = following.get(reached, Fraction(0)) + chance * share
+        chances = following
+    return dict(sorted(chances.items()))

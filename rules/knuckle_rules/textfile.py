@@ -1,0 +1,69 @@
+"""Reads the text files that people type: moves, decisions and oracle answers."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+from knuckle_rules.errors import UnreadableFile
+
+# Room for a million moves; anything larger is the wrong file.
+LARGEST_FILE_BYTES = 32 * 2**20
+
+# UTF-32 comes first because its little-endian mark begins with that of UTF-16.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_INVISIBLE = dict.fromkeys(map(ord, "\N{ZERO WIDTH NO-BREAK SPACE}\N{ZERO WIDTH SPACE}\x1a"))
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
+
+
+def _encodings(data: bytes) -> tuple[str, ...]:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return (encoding,)
+    if b"\0" in data:  # UTF-16 without a mark: Latin text leaves every other byte zero
+        return ("utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be",)
+    return ("utf-8", "cp1252")
+
+
+def read_stream(stream: BinaryIO, name: str) -> str:
+    data = stream.read(LARGEST_FILE_BYTES + 1)
+    if len(data) > LARGEST_FILE_BYTES:
+        raise UnreadableFile(f"{name} is larger than the limit of {LARGEST_FILE_BYTES // 2**20} MB.")
+    for encoding in _encodings(data):
+        try:
+            text = data.decode(encoding).translate(_INVISIBLE)
+        except UnicodeDecodeError:
+            continue
+        if not _CONTROL.search(text):
+            return text
+    raise UnreadableFile(f"{name} is not a text file. Save it as plain text, in UTF-8 or UTF-16.")
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as stream:
+            return read_stream(stream, str(path))
+    except OSError as error:
+        raise UnreadableFile(f"Cannot read {path}: {error.strerror}. Give the path of a text file.") from error
+    except UnreadableFile:
+        raise
+    except ValueError as error:
+        raise UnreadableFile(f"{str(path)!r} is not a path. Give the path of a text file.") from error
+
+
+def is_blank(line: str) -> bool:
+    """Whether a line holds nothing but separators, a spreadsheet's empty cells or a comment."""
+    return re.match(r'(?:[\s,;]|"")*+(?:#|$)', line) is not None
+
+
+def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
+    """The lines that say something, each with the number that an editor shows."""
+    for number, line in enumerate(re.split(r"\r*\n|\r", text), start=1):
+        if not is_blank(line):
+            yield number, line.strip()

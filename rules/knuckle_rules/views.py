@@ -1,0 +1,102 @@
+"""What a game tells the camera and the page, in terms that belong to no one game.
+
+All of these are plain data: `dataclasses.asdict` makes any of them ready for JSON.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from knuckle_rules.pieces import Value
+
+
+@dataclass(frozen=True)
+class Pick:
+    """One entry of a blank's menu. `text` is notation, already quoted where it needs to be."""
+
+    label: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Blank:
+    """Something to fill in: one of `picks` or, when there are none, a whole number in the range."""
+
+    label: str
+    picks: tuple[Pick, ...] = ()
+    minimum: int | None = None
+    maximum: int | None = None
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A legal decision. The move to play is `move`, then each blank's answer, joined by spaces."""
+
+    label: str
+    move: str
+    blanks: tuple[Blank, ...] = ()
+
+
+@dataclass(frozen=True)
+class Item:
+    label: str
+    value: str = ""
+    active: bool = True  # false for a tile that is covered
+
+
+@dataclass(frozen=True)
+class Panel:
+    """Something on the table besides the scores: a row of `tiles`, a list of `facts`, or a `text` to read out."""
+
+    title: str
+    kind: Literal["tiles", "facts", "text"]
+    items: tuple[Item, ...]
+
+
+@dataclass(frozen=True)
+class Expectation:
+    """What may happen next. `skip`, `leave`, `join` and edits are always possible, and are not listed."""
+
+    player: str | None  # None once the game is over
+    pieces: str  # the kind of piece
+    count: int | None  # how many a throw lists, kept ones included; None for any number
+    values: tuple[Value, ...]  # the faces that such a piece has
+    may_throw: bool
+    choices: tuple[Choice, ...] = ()
+    kept: tuple[Value, ...] = ()  # pieces that stay as they are in the next throw
+    keepable: tuple[Value, ...] = ()  # pieces that the player may keep or throw again, likeliest kept first
+    prompt: str = ""  # the same in a few words: "Ann to throw or hold"
+
+
+@dataclass(frozen=True)
+class Advice:
+    """The best thing to do now."""
+
+    text: str
+    move: str | None = None  # the decision to play; None means throw
+    keep: tuple[Value, ...] = ()  # the pieces to leave lying for that throw
+    win_chance: float | None = None
+    caveat: str | None = None  # how the game that was solved is simpler than the one in play
+
+
+@dataclass(frozen=True)
+class Played:
+    """One move of the history."""
+
+    number: int  # its place now, from 1
+    id: int  # stays with the move when it is corrected or renumbered
+    move: str
+    is_throw: bool
+    player: str | None  # whose turn it was
+    lines: tuple[str, ...]  # what it did, in the players' words
+    unsure: bool = False
+    illegal: str | None = None  # why it no longer counts, when an edit has made it illegal
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What one typed line did."""
+
+    move: str  # in the notation's own spelling
+    number: int  # the place in the history that it filled or changed
+    lines: tuple[str, ...]
+    made_illegal: tuple[Played, ...] = ()
