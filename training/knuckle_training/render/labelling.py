@@ -1,0 +1,42 @@
+"""Works out what a drawn stage shows of each piece."""
+
+import math
+
+import cv2
+import numpy as np
+
+from knuckle_training.render.geometry import Array, moved, unit
+from knuckle_training.render.stage import Camera, Thing
+from knuckle_training.scenes import Label
+from knuckle_training.shapes.kind import Kind, Shape
+
+CLEARLY_HIDDEN, CLEARLY_IN_VIEW = 0.25, 0.07  # shares of a piece's top that are covered
+STACKED_MM = 4.0  # a piece whose lowest point is higher lies on something
+
+
+def label(kind: Kind, shape: Shape, thing: Thing, camera: Camera, ids: Array, held: bool = False) -> Label:
+    points, normals = shape.mesh.samples
+    world, normals = moved(points, thing.pose), unit(normals @ thing.pose[:3, :3].T)
+    toward = unit(camera.eye - thing.pose[:3, 3])
+    pixels = camera.pixels(world).astype(int)
+    in_picture = ((pixels >= 0) & (pixels < camera.size_wh)).all(1)
+    x, y = np.clip(pixels, 0, np.array(camera.size_wh) - 1).T
+    top = np.maximum(normals[:, 2], 0) ** 6 * (normals @ toward > 0.2) + 1e-9
+    covered = float(top[in_picture & (ids[y, x] != thing.id)].sum() / top.sum())
+    visible = float(top[in_picture].sum() / top.sum()) - covered
+
+    value, tilt_deg = shape.showing(thing.pose)
+    view_deg = math.degrees(math.acos(min(1.0, toward[2])))
+    state: str | None = "ok"
+    if covered > CLEARLY_HIDDEN:
+        state = "hidden"
+    elif held:  # a crop cannot tell a palm from a pale table; the segmenter sees the whole hand
+        state = None
+    elif tilt_deg > kind.cocked_deg or world[:, 2].min() > STACKED_MM:
+        state = "cocked"
+    elif covered > CLEARLY_IN_VIEW or tilt_deg > kind.cocked_deg / 2 or view_deg > kind.steepest_view_deg:
+        state = None
+    legible = visible > 0.7 and tilt_deg < kind.cocked_deg * 1.5 and view_deg < kind.steepest_view_deg
+    outline = cv2.convexHull(camera.pixels(moved(shape.mesh.points, thing.pose)).astype(np.float32))
+    outline = cv2.approxPolyDP(outline, 0.4, True).reshape(-1, 2)
+    return Label(kind.name, value if legible else None, outline, state, visible, view_deg)

@@ -1,0 +1,134 @@
+"""What things are made of. Colours are RGB from 0 to 1, as a screen shows them."""
+
+import colorsys
+from dataclasses import dataclass
+
+import numpy as np
+
+from knuckle_training.chance import Chance
+from knuckle_training.render.geometry import Array
+
+Colour = tuple[float, float, float]
+BLACK: Colour = (0.0, 0.0, 0.0)
+PATTERNS_PER_FAMILY = 24
+
+
+@dataclass(frozen=True)
+class Layer:
+    """A pattern that mixes its colour into what lies beneath."""
+
+    family: str = "clouds"
+    seed: int = 0
+    span_mm: float = 100.0
+    colour: Colour = BLACK
+    strength: float = 0.0
+    angle: float = 0.0
+    shift: float = 0.0
+
+    @classmethod
+    def random(cls, chance: Chance, family: str, span_mm: float, colour: Colour, strength: float) -> "Layer":
+        seed = chance.pooled(PATTERNS_PER_FAMILY)
+        return cls(family, seed, span_mm, colour, strength, chance.angle(), chance.random())
+
+
+@dataclass(frozen=True, eq=False)
+class Markings:
+    """Cube maps, looked up by the direction from a piece's origin (see `texel_points`)."""
+
+    ink: Array  # (6, n, n, 2): the share of ink, and of second ink
+    relief: Array  # (6, n, n, 3): what engraving adds to the normal
+
+
+@dataclass(frozen=True)
+class Material:
+    colour: Colour
+    layers: tuple[Layer, ...] = ()  # three at most
+    rainbow: float = 0.0  # turns the first layer's shades into hues
+    shine: float = 0.1
+    sharpness: float = 20.0  # of highlights
+    glow: float = 0.0  # light scattered inside, which softens the shading
+    clear: float = 0.0  # how well the far markings of a cube show through it
+    ink: Colour = BLACK
+    second_ink: Colour = BLACK
+    ink_shine: float = 0.1
+    markings: Markings | None = None
+
+
+def texel_points(side: int) -> Array:
+    """Where each texel of a cube map lies on the cube from -1 to 1, for the faces +x, -x, +y, -y, +z, -z."""
+    t, s = (np.mgrid[:side, :side].astype(np.float32) + 0.5) * 2 / side - 1
+    one = np.ones_like(s)
+    faces = (one, -t, -s), (-one, -t, s), (s, one, t), (s, -one, -t), (s, -t, one), (-s, -t, -one)
+    return np.moveaxis(np.array(faces), 1, -1)
+
+
+def hsv(hue: float, saturation: float, value: float) -> Colour:
+    return colorsys.hsv_to_rgb(hue % 1, min(max(saturation, 0), 1), min(max(value, 0), 1))
+
+
+def varied(chance: Chance, colour: Colour, amount: float) -> Colour:
+    hue, saturation, value = colorsys.rgb_to_hsv(*colour)
+    return hsv(hue + chance.around(amount / 6), saturation + chance.around(amount / 2), value + chance.around(amount))
+
+
+def shaded(colour: Colour, factor: float) -> Colour:
+    red, green, blue = (min(1.0, channel * factor) for channel in colour)
+    return red, green, blue
+
+
+def brightness(colour: Colour) -> float:
+    return 0.3 * colour[0] + 0.59 * colour[1] + 0.11 * colour[2]
+
+
+def pale(chance: Chance) -> Colour:
+    return hsv(chance.uniform(0.08, 0.17), chance.uniform(0, 0.55) ** 2, chance.uniform(0.8, 1))
+
+
+def dark(chance: Chance) -> Colour:
+    return hsv(chance.random(), chance.uniform(0, 0.4), chance.uniform(0.04, 0.24))
+
+
+def vivid(chance: Chance) -> Colour:
+    hue = chance.around(0.025) if chance.flip(0.25) else chance.random()
+    return hsv(hue, chance.uniform(0.5, 1), chance.uniform(0.35, 0.95))
+
+
+def timber(chance: Chance) -> Colour:
+    value = chance.uniform(0.3, 0.92)
+    return hsv(chance.uniform(0.04, 0.115), chance.uniform(0.25, 0.65) + 0.3 * (0.9 - value), value)
+
+
+def dull(chance: Chance) -> Colour:
+    return hsv(chance.random(), chance.uniform(0, 0.6) ** 2, chance.uniform(0.25, 0.8))
+
+
+def any_colour(chance: Chance) -> Colour:
+    return chance.choice([pale, dark, vivid, timber, dull])(chance)
+
+
+def surface(chance: Chance, scale_mm: float) -> Material:
+    """A table top, cloth, carpet or sheet of paper, with features on about this scale."""
+    family = chance.weighted(
+        {"clouds": 4, "grain": 4, "wood": 4, "weave": 1.5, "stripes": 1, "dots": 1, "blotches": 1.3, "collage": 1.6}
+        | {"marble": 0.6, "keys": 0.5}
+    )
+    base = timber(chance) if family == "wood" and chance.flip(0.8) else any_colour(chance)
+    if family == "clouds":
+        second, strength = varied(chance, base, 0.15), chance.random()
+    elif family in ("wood", "grain", "weave") and chance.flip(0.8):
+        second, strength = shaded(base, chance.choice([0.3, 0.5, 0.7, 1.7])), chance.uniform(0.3, 1)
+    else:
+        second, strength = any_colour(chance), chance.uniform(0.5, 1)
+    marks = chance.weighted({"specks": 3, "scribbles": 1.5, "text": 1, "blotches": 0.5, "dots": 0.3})
+    wear = chance.choice(["grain", "grain", "wrinkles", "clouds"])
+    return Material(
+        base,
+        (
+            Layer.random(chance, family, scale_mm * chance.spread(0.5, 2.5), second, strength),
+            Layer.random(chance, marks, scale_mm * chance.spread(0.6, 2), any_colour(chance), chance.flip(0.3)),
+            Layer.random(chance, wear, scale_mm * chance.spread(0.6, 2), BLACK, chance.spread(0.02, 0.6)),
+        ),
+        rainbow=chance.uniform(0.1, 0.5) if chance.flip(0.6 if family == "collage" else 0.05) else 0.0,
+        shine=chance.spread(0.005, 0.4),
+        sharpness=chance.spread(5, 200),
+    )

@@ -1,0 +1,101 @@
+"""What else lies on a table: the top itself, trays, cups and clutter."""
+
+import math
+from functools import cache, lru_cache
+
+import numpy as np
+
+from knuckle_training.chance import Chance
+from knuckle_training.render import material as look
+from knuckle_training.render.geometry import UP, Array, place, turn
+from knuckle_training.render.material import Layer, Material
+from knuckle_training.render.mesh import Mesh, lathe, rounded_box, shrink_wrap
+from knuckle_training.render.physics import Tray
+from knuckle_training.render.stage import Thing
+
+_SQUARE = Mesh(
+    np.array([[-1.0, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]]), np.tile(UP, (4, 1)), np.array([[0, 1, 2], [0, 2, 3]])
+)
+# Profiles of radius and height, both from 0 to 1.
+_PROFILES = {
+    "coin": [(1, 0), (1, 0.9), (0.97, 1), (0.9, 1), (0.87, 0.8), (0.8, 0.8), (0, 0.8)],
+    "cap": [(1, 0), (1, 0.85), (0.93, 1), (0.85, 1), (0, 1)],
+    "cup": [(0.85, 0), (1, 0.95), (0.96, 1), (0.9, 0.95), (0.78, 0.12), (0.7, 0.1), (0, 0.1)],
+    "ball": [(math.sin(angle), (1 - math.cos(angle)) / 2) for angle in np.linspace(0, math.pi, 12)],
+    "pawn": [(1, 0), (1, 0.1), (0.35, 0.55), (0.55, 0.7), (0.6, 0.82), (0.4, 0.96), (0, 1)],
+    "pen": [(0, 0), (0.95, 0.002), (1, 0.01), (1, 0.85), (0.95, 0.87), (0.1, 1), (0, 1)],
+}
+# The range of each one's radius and height, in mm.
+_SIZES_MM = {
+    "coin": ((6, 16), (1.5, 4)),
+    "cap": ((5, 18), (5, 14)),
+    "cup": ((8, 35), (8, 30)),
+    "ball": ((2, 12), (4, 20)),
+    "pawn": ((5, 9), (16, 28)),
+    "pen": ((2, 6.5), (40, 260)),
+}
+
+
+@cache
+def turned(name: str, sides: int = 24) -> Mesh:
+    return lathe(_PROFILES[name], sides)
+
+
+@cache
+def _slab() -> Mesh:
+    return shrink_wrap(lambda points: rounded_box(points, 1, 0.15), (1, 1, 1), 8)
+
+
+@lru_cache(4)
+def _walls(tray: Tray) -> Mesh:
+    foot, top = tray.radius_mm, tray.height_mm
+    lip = foot + top * math.tan(tray.flare)
+    outside = [(lip + 6, 0), (lip + 6, top - 1.5), (lip + 5, top), (lip + 1, top)]
+    return lathe([*outside, (lip, top - 1), (foot + (lip - foot) * 0.1, top * 0.1), (foot, 0)], tray.sides)
+
+
+def table(material: Material, height_mm: float = 0.0) -> Thing:
+    return Thing(_SQUARE, material, place((0, 0, height_mm), scale=20_000))
+
+
+def tray_things(chance: Chance, tray: Tray, lining: Material | None) -> list[Thing]:
+    """The walls, and the lining if the table is not to show between them."""
+    walls = lining if lining is not None and chance.flip(0.5) else look.surface(chance, 200)
+    things = [Thing(_walls(tray), walls, place())]
+    if lining is not None:
+        things.append(Thing(_disc(tray.sides), lining, place((0, 0, 0.02), scale=tray.radius_mm + 1)))
+    return things
+
+
+@cache
+def _disc(sides: int) -> Mesh:
+    return lathe([(1, 0), (0, 0)], sides)
+
+
+def sheet(chance: Chance, at: Array, scale_mm: float) -> Thing:
+    """A mat or a sheet of paper, whose edge may run under the pieces."""
+    size_mm = scale_mm * chance.spread(0.2, 0.9), scale_mm * chance.spread(0.2, 0.9), 1
+    return Thing(_SQUARE, look.surface(chance, scale_mm), place((*at[:2], 0.01), turn(UP, chance.angle()), size_mm))
+
+
+def plastic(chance: Chance) -> Material:
+    family = chance.choice(["clouds", "text", "collage", "stripes", "scribbles", "blotches", "wood"])
+    decoration = Layer.random(chance, family, chance.spread(40, 250), look.any_colour(chance), chance.random() ** 2)
+    return Material(
+        look.any_colour(chance), (decoration,), shine=chance.spread(0.03, 0.9), sharpness=chance.spread(8, 300)
+    )
+
+
+def clutter(chance: Chance, at: Array) -> Thing:
+    """A coin, cap, pencil, phone or the like."""
+    name, heading = chance.choice([*_SIZES_MM, "pen", "pen", "slab", "slab"]), turn(UP, chance.angle())
+    if name == "slab":
+        width_mm = chance.spread(5, 35)
+        half_mm = width_mm * chance.uniform(1.6, 3), width_mm, chance.uniform(1, 5)
+        return Thing(_slab(), plastic(chance), place(at + UP * half_mm[2], heading, half_mm))
+    radius_mm, height_mm = (chance.spread(*bounds) for bounds in _SIZES_MM[name])
+    if name == "pen":
+        heading = heading @ turn((0, 1, 0), math.pi / 2)
+        at = at + UP * radius_mm - heading[:, 2] * height_mm * chance.random()
+    mesh = turned(name, 6 if name == "pen" and chance.flip(0.4) else 24)
+    return Thing(mesh, plastic(chance), place(at, heading, (radius_mm, radius_mm, height_mm)))

@@ -1,0 +1,63 @@
+"""Rendered scenes kept on disk, so that training can go over them many times."""
+
+import json
+import zipfile
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import asdict
+from functools import partial
+from multiprocessing import get_context
+from pathlib import Path
+
+import numpy as np
+
+from knuckle_training.errors import TrainingError
+from knuckle_training.render.stills import render_scene
+from knuckle_training.scenes import Label, Scene
+
+FORMAT = 1
+SCENES_PER_SHARD = 250
+
+
+def render_shards(folder: Path, kind: str, seeds: range, workers: int = 1) -> Iterator[Path]:
+    """Yield the shards that cover the seeds, rendering those that the folder lacks."""
+    starts = range(seeds.start, seeds.stop, SCENES_PER_SHARD)
+    parts = [range(start, min(start + SCENES_PER_SHARD, seeds.stop)) for start in starts]
+    folder.mkdir(parents=True, exist_ok=True)
+    with ProcessPoolExecutor(workers, get_context("spawn")) as pool:
+        yield from pool.map(partial(_shard, folder, kind), parts)
+
+
+def _shard(folder: Path, kind: str, seeds: range) -> Path:
+    path = folder / f"{kind}-{seeds.start}-{seeds.stop}.v{FORMAT}.zip"
+    if not path.exists():
+        unfinished = path.with_suffix(".part")
+        with zipfile.ZipFile(unfinished, "w") as shard:
+            for seed in seeds:
+                _write(shard, str(seed), render_scene(kind, seed))
+        unfinished.replace(path)
+    return path
+
+
+def _write(shard: zipfile.ZipFile, name: str, scene: Scene) -> None:
+    shard.writestr(f"{name}.jpg", scene.picture)
+    if scene.hand_mask is not None:
+        shard.writestr(f"{name}.png", scene.hand_mask)
+    labels = [asdict(label) | {"outline": label.outline.astype(float).round(1).tolist()} for label in scene.labels]
+    shard.writestr(f"{name}.json", json.dumps({"labels": labels, "decoys": scene.decoys}))
+
+
+def read_shard(path: Path) -> Iterator[Scene]:
+    try:
+        with zipfile.ZipFile(path) as shard:
+            names = shard.namelist()
+            for name in (name.removesuffix(".json") for name in names if name.endswith(".json")):
+                notes = json.loads(shard.read(f"{name}.json"))
+                yield Scene(
+                    shard.read(f"{name}.jpg"),
+                    tuple(Label(**row | {"outline": np.array(row["outline"], np.float32)}) for row in notes["labels"]),
+                    shard.read(f"{name}.png") if f"{name}.png" in names else None,
+                    tuple(map(tuple, notes["decoys"])),
+                )
+    except zipfile.BadZipFile as error:
+        raise TrainingError(f"{path} is damaged; delete it, and it will be rendered again") from error

@@ -1,0 +1,57 @@
+"""A picture with its labels, rendered or real, as training sees it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from knuckle_vision.reading import Value
+
+Array = NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Label:
+    kind: str
+    value: Value | None  # None where the picture does not show it
+    outline: Array  # the whole piece, its hidden parts included, as (n, 2) pixels
+    state: str | None = "ok"  # "ok", "cocked" or "hidden"; None on the borderline between them
+    visible: float = 1.0  # the share of its top that shows
+    view_deg: float = 0.0  # how far off vertical the camera sees it
+
+    @property
+    def centre(self) -> Array:
+        return np.asarray((self.outline.min(0) + self.outline.max(0)) / 2)
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Pictures stay encoded, so that tens of thousands of scenes fit in memory."""
+
+    picture: bytes
+    labels: tuple[Label, ...]
+    hand_mask: bytes | None = None  # white where a hand shows
+    decoys: tuple[tuple[float, float, float], ...] = ()  # x, y and size of things that are not pieces
+    rendered: bool = True  # a real photo has boxes for outlines, and has been through a camera already
+    complete: bool = True  # whether every piece in it has a label
+
+    @property
+    def bgr(self) -> Array:
+        return np.asarray(cv2.imdecode(np.frombuffer(self.picture, np.uint8), cv2.IMREAD_COLOR))
+
+    @property
+    def hands(self) -> Array | None:
+        if self.hand_mask is None:
+            return None
+        return cv2.imdecode(np.frombuffer(self.hand_mask, np.uint8), cv2.IMREAD_GRAYSCALE)
+
+
+def encode_picture(bgr: Array) -> bytes:
+    full_colour = cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444
+    return cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, 92, *full_colour])[1].tobytes()
+
+
+def encode_mask(mask: Array) -> bytes | None:
+    return cv2.imencode(".png", mask.astype(np.uint8) * 255)[1].tobytes() if mask.any() else None

@@ -1,0 +1,48 @@
+"""What the renderer needs to know about a kind of piece."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from knuckle_training.chance import Chance
+from knuckle_training.render.geometry import Array, unit
+from knuckle_training.render.material import Material
+from knuckle_training.render.mesh import Mesh
+from knuckle_vision.reading import Value
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """One piece's form, about an origin near its middle."""
+
+    mesh: Mesh
+    hulls: tuple[Array, ...]  # convex parts, as points, that collide in its place
+    ups: Mapping[Value, Array]  # for each value, the direction that points up when it shows
+    scale: float = 1.0  # mesh and hull units to mm
+
+    @property
+    def radius_mm(self) -> float:
+        return float(np.linalg.norm(np.concatenate(self.hulls), axis=1).max()) * self.scale
+
+    def lowest_mm(self, rotation: Array) -> float:
+        return float((np.concatenate(self.hulls) @ rotation[2]).min()) * self.scale
+
+    def showing(self, pose: Array) -> tuple[Value, float]:
+        """The value that is nearest to up, and how many degrees it is off."""
+        up = unit(pose[2, :3])
+        value = max(self.ups, key=lambda value: float(self.ups[value] @ up))
+        return value, math.degrees(math.acos(min(1.0, float(unit(self.ups[value]) @ up))))
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    values: tuple[Value, ...]
+    shape: Callable[[Chance], Shape]
+    material: Callable[[Chance, Shape], Material]
+    counts: Mapping[int, float]  # how many lie in a scene, by weight
+    cocked_deg: float  # tilted further than this, a piece is cocked
+    steepest_view_deg: float  # seen from further off vertical, it cannot be read
+    mirrors: bool  # whether its mirror image shows the same value

@@ -1,0 +1,1 @@
+"""Trains the shipped networks. Needs the `train` extra."""
