@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from rich.table import Table
 
+from knuckle.game_text import panel_text
 from knuckle.terminal import WRONG_USAGE, fail, out
 
 if TYPE_CHECKING:
@@ -86,11 +87,7 @@ def print_state(game: "Game", state: Mapping[str, Any] | None = None) -> None:
         table.add_row(player["name"], str(player["score"]), _remark(player, state))
     out.print(table)
     for panel in game.panels():
-        if panel.kind == "tiles":
-            words = " ".join(item.label for item in panel.items if item.active) or "none"
-        else:
-            words = "; ".join(f"{item.label}: {item.value}" if item.value else item.label for item in panel.items)
-        out.print(words if panel.kind == "facts" else f"{panel.title}: {words}", soft_wrap=True)
+        out.print(panel_text(panel), soft_wrap=True)
     out.print(f"{game.expects().prompt}.", soft_wrap=True)
     if state.get("provisional"):
         unsure = ", ".join(map(str, state.get("unsure_moves", ())))

@@ -8,13 +8,14 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any
 
+from knuckle.game_text import score_line
 from knuckle_rules import Expectation, Game, IllegalMove, MalformedMove, RulesError, SetupError
 from knuckle_rules.errors import shown
 from knuckle_rules.textfile import numbered_lines, read_text
 from knuckle_vision.reading import Contact, Reading, Reason, Status
 
 # A time, as seconds or [hours:]minutes:seconds with a decimal point or comma, and then the move.
-_TIME = r"(?:(?:([0-9]{1,3}):)?([0-9]{1,4}):)?([0-9]{1,9}(?:[.,][0-9]{1,20})?+|\.[0-9]{1,20})s?"
+_TIME = r"(?:(?:([0-9]{1,3}):)?([0-9]{1,4}):)?([0-9]{1,9}(?:[.,][0-9]{1,20})?|\.[0-9]{1,20})s?"
 _TIMED_MOVE = re.compile(rf'[\s,;]*+"?{_TIME}"?[\s,;]++(.+)', re.IGNORECASE)
 
 
@@ -127,19 +128,7 @@ class Scorekeeper:
 
     def summary(self) -> str:
         """The score in one line: "Ann 24 (+7)  Bob 31 | Ann to play"."""
-        state = self.state()
-        scores = "  ".join(
-            f"{player['name']} {player['score']}"
-            + (f" (+{state['turn_points']})" if state["turn_points"] and player["name"] == state["to_play"] else "")
-            + (" (out)" if player["out"] else "")
-            for player in state["players"]
-        )
-        parts = [scores, f"pot {state['pot']}"] if state["pot"] else [scores]
-        if not state["over"]:
-            parts.append(f"{state['to_play']} to play")
-        else:
-            parts.append(f"won by {', '.join(state['winners'])}" if state["winners"] else "no winner")
-        return " | ".join(parts + ["provisional"] * ("provisional" in state))
+        return score_line(self.state())
 
     def _score(self, reading: Reading) -> tuple[Reading, int | None]:
         if self.game.over:

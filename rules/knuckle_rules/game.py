@@ -84,7 +84,7 @@ class Game:
 
     def state(self) -> dict[str, Any]:
         """The state as `--json` prints it."""
-        position, entries = self._position, self._history.entries
+        position = self._position
         state: dict[str, Any] = {
             "game": self.name,
             "players": [{"name": each.name, "score": each.score, "out": each.out} for each in position.players],
@@ -94,14 +94,11 @@ class Game:
             "over": position.over,
             "winners": [winner.name for winner in position.winners],
         }
-        if unsure := [number for number, entry in enumerate(entries, start=1) if entry.unsure]:
+        marked = [self._played(index) for index in self._history.marked]
+        if unsure := [move.number for move in marked if move.unsure]:
             state |= {"provisional": True, "unsure_moves": unsure}
-        if illegal := [
-            {"number": number, "move": str(entry.move), "reason": entry.illegal}
-            for number, entry in enumerate(entries, start=1)
-            if entry.illegal
-        ]:
-            state["illegal_moves"] = illegal
+        if illegal := [move for move in marked if move.illegal]:
+            state["illegal_moves"] = [{"number": m.number, "move": m.move, "reason": m.illegal} for m in illegal]
         return state
 
     def expects(self) -> Expectation:

@@ -1,5 +1,6 @@
 """A list of moves and the position that follows from it."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
@@ -25,6 +26,7 @@ class Entry:
 class History:
     def __init__(self, opening: Rules) -> None:
         self.entries: list[Entry] = []
+        self.marked: list[int] = []  # where the unsure and illegal entries are
         self.position = opening
         self._checkpoints = [deepcopy(opening)]
 
@@ -35,6 +37,8 @@ class History:
             played = Entry(entry.id, entry.move, entry.unsure, player, self.position.apply(entry.move))
         except IllegalMove as error:
             played = replace(entry, player=player, lines=(), illegal=str(error))
+        if played.unsure or played.illegal:
+            self.marked.append(len(self.entries))
         self.entries.append(played)
         if len(self.entries) % CHECKPOINT_MOVES == 0:
             self._checkpoints.append(deepcopy(self.position))
@@ -44,6 +48,7 @@ class History:
         checkpoint = start // CHECKPOINT_MOVES
         again = self.entries[checkpoint * CHECKPOINT_MOVES : start]
         del self.entries[checkpoint * CHECKPOINT_MOVES :]
+        del self.marked[bisect_left(self.marked, len(self.entries)) :]
         del self._checkpoints[checkpoint + 1 :]
         self.position = deepcopy(self._checkpoints[checkpoint])
         for entry in (*again, *entries):

@@ -59,7 +59,7 @@ def read_text(path: Path) -> str:
 
 def is_blank(line: str) -> bool:
     """Whether a line holds nothing but separators, a spreadsheet's empty cells or a comment."""
-    return re.match(r'(?:[\s,;]|"")*+(?:#|$)', line) is not None
+    return re.match(r"[\s,;]*+(?:#|$)", line.replace('""', "")) is not None
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:

@@ -1,16 +1,21 @@
 """What every Pig game shares: throw until you hold or bust, with Scarne's roll-off, entry and play-off."""
 
 from abc import abstractmethod
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import ClassVar
 
 from knuckle_rules.errors import IllegalMove
 from knuckle_rules.moves import Decision, Throw
+from knuckle_rules.odds import Odds
 from knuckle_rules.options import Option
+from knuckle_rules.pieces import throws
 from knuckle_rules.players import Player
 from knuckle_rules.rules import Rules, best, names
-from knuckle_rules.views import Choice, Item, Panel
+from knuckle_rules.solvers.pig_throws import PigThrows
+from knuckle_rules.views import Advice, Choice, Item, Panel
 
 
 @dataclass(frozen=True)
@@ -127,6 +132,32 @@ class PigFamily(Rules):
             if self.finalists:
                 facts.append(Item("Play-off" if self.tie_break else "Last round, led by", names(self.finalists)))
         yield Panel("Game", "facts", tuple(facts))
+
+    def throw_chances(self) -> PigThrows:
+        points: defaultdict[int, Fraction] = defaultdict(Fraction)
+        wipe = Fraction(0)
+        for values, chance in throws(self.pieces, self.count or 1):
+            worth = self.worth(Throw(values))
+            if worth.wipes_score:
+                wipe += chance
+            else:
+                points[worth.points] += chance
+        bust = points.pop(0)
+        return PigThrows(tuple(sorted(points.items())), bust, wipe)
+
+    def assumptions(self) -> list[str]:
+        """What the odds and the advice take for granted in this game."""
+        return []
+
+    def advice(self) -> Advice | None:
+        from knuckle_rules.solvers import pig_advice
+
+        return None if self.rolling_off else pig_advice.advise(self)
+
+    def odds(self) -> Odds:
+        from knuckle_rules.solvers import pig_advice
+
+        return pig_advice.odds(self)
 
     def _close_turn(self) -> None:
         player = self.player

@@ -1,0 +1,191 @@
+"""Tali: four knucklebones and a pot, as played in Rome under Augustus."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from enum import Enum
+from fractions import Fraction
+
+from knuckle_rules.errors import IllegalMove
+from knuckle_rules.moves import Decision, Throw
+from knuckle_rules.odds import Figure, Odds
+from knuckle_rules.options import Option
+from knuckle_rules.pieces import Value, throws
+from knuckle_rules.players import Player
+from knuckle_rules.rules import Rules, best
+from knuckle_rules.views import Choice, Item, Panel
+
+Faces = tuple[int, ...]
+
+BONE_FACES = (1, 3, 4, 6)
+ANTE = 1
+RETHROW_COST = 1
+
+
+class Cast(Enum):
+    VENUS = "Venus"
+    DOG = "Dog"
+    VULTURE = "Vulture"
+    SIX = "Six"
+    NOTHING = "Nothing"
+
+    @classmethod
+    def of(cls, faces: Faces) -> "Cast":
+        if len(set(faces)) == len(BONE_FACES):
+            return cls.VENUS
+        if len(set(faces)) == 1:
+            return cls.DOG if faces[0] == 1 else cls.VULTURE
+        return cls.SIX if 6 in faces else cls.NOTHING
+
+
+EVERYONE_PAYS = {Cast.DOG: 3, Cast.VULTURE: 2, Cast.SIX: 1}
+
+
+class Tali(Rules):
+    name = "tali"
+    summary = (
+        "Everyone antes a coin, and each throws four knucklebones in turn. Venus (1 3 4 6) takes the pot. Everyone "
+        "pays 3 for the Dog (four 1s), 2 for a Vulture (any other four alike) and 1 for any 6. The most coins wins."
+    )
+    options = (
+        Option.number("pots", 1, "The game ends after this many pots."),
+        Option.number("rounds", None, "Play this many rounds, however many pots that takes."),
+        Option.flag("dog-tax", False, "The thrower also pays 1 for each 1, except on a Dog."),
+        Option.flag("rethrow", False, "Any throw but a Venus waits for hold, or for rethrow at a cost of 1."),
+        Option.choice("face", ("up", "down"), "down counts the face on the ground."),
+        Option.choice("one", ("hollow", "flat"), "flat swaps 1 and 6, as some classical dictionaries have it."),
+        Option.choice(
+            "pieces",
+            ("astragalus", "d4", "tessera", "d6"),
+            "On a d4 a 2 plays as 6. A tessera or d6 that shows a blank, 2 or 5 is thrown again.",
+        ),
+    )
+    forms = ("hold", "rethrow")
+    score_label = "Coins"
+    count = 4
+
+    def on_start(self) -> None:
+        self.pieces = self.settings["pieces"]
+        self.pots_won = 0
+        self._everyone_pays(ANTE)
+
+    def on_turn(self) -> None:
+        self.waiting: Faces | None = None  # a throw to hold or rethrow
+        self.standing: tuple[Value, ...] = ()  # dice that stay while blanks are thrown again
+
+    def may_throw(self) -> bool:
+        return self.waiting is None
+
+    def kept(self) -> tuple[Value, ...]:
+        return self.standing
+
+    def on_throw(self, throw: Throw) -> None:
+        faces = self._faces(throw.values)
+        self.standing = ()
+        if len(faces) < len(throw.values):
+            self.standing = tuple(value for value in throw.values if value in BONE_FACES)
+            blanks = len(throw.values) - len(faces)
+            self.say(f"{self.player.name} throws {blanks} blank{'s' * (blanks > 1)} again")
+        elif self.settings["rethrow"] and Cast.of(faces) is not Cast.VENUS:
+            self.waiting = faces
+            self.say(f"{Cast.of(faces).value}. {self.player.name} may hold or rethrow")
+        else:
+            self._settle(faces)
+
+    def on_decision(self, decision: Decision) -> None:
+        if not self.settings["rethrow"]:
+            raise IllegalMove("Every throw counts at once; the option rethrow=true allows hold and rethrow.")
+        if self.waiting is None:
+            raise IllegalMove(f"There is no throw to {decision.verb} yet.")
+        faces, self.waiting = self.waiting, None
+        if decision.verb == "hold":
+            self._settle(faces)
+        else:
+            self._pay(self.player, RETHROW_COST)
+            self.say(f"{self.player.name} pays {RETHROW_COST} to throw again")
+
+    def on_round_end(self) -> None:
+        if self.round == self.settings["rounds"]:
+            self.finish(best(self.active))
+        else:
+            self.start_round()
+
+    def on_join(self, player: Player) -> None:
+        self._pay(player, ANTE)
+        self.say(f"{player.name} antes {ANTE}")
+
+    def choices(self) -> Iterator[Choice]:
+        if self.waiting:
+            yield Choice("Hold", "hold")
+            yield Choice(f"Rethrow for {RETHROW_COST}", "rethrow")
+
+    def panels(self) -> Iterator[Panel]:
+        rounds, pots = self.settings["rounds"], self.settings["pots"]
+        facts = [Item("Pot", str(self.pot))]
+        if rounds:
+            facts.append(Item("Round", f"{self.round} of {rounds}"))
+        elif pots > 1:
+            facts.append(Item("Pots won", f"{self.pots_won} of {pots}"))
+        if self.waiting and not self.over:
+            facts.append(Item("Thrown", Cast.of(self.waiting).value))
+        yield Panel("The pot", "facts", tuple(facts))
+
+    def odds(self) -> Odds:
+        chances: defaultdict[Cast, Fraction] = defaultdict(Fraction)
+        for values, chance in throws(self.pieces, len(BONE_FACES)):
+            if len(faces := self._faces(values)) == len(values):
+                chances[Cast.of(faces)] += chance
+        counted = sum(chances.values(), Fraction(0))
+        figures = [Figure(cast.name.lower(), cast.value, chances[cast] / counted) for cast in Cast]
+        figures.append(Figure("throws_per_pot", "Average throws to a Venus", counted / chances[Cast.VENUS], False))
+        if self.pieces == "astragalus":
+            note = "This assumes that bones land on 1, 3, 4 and 6 at 10, 40, 40 and 10%."
+        else:
+            note = f"This assumes fair dice{', with blanks thrown again' * (counted < 1)}."
+        return Odds(tuple(figures), notes=(note,))
+
+    def _faces(self, values: tuple[Value, ...]) -> Faces:
+        """What the pieces count as under the house rules, leaving out blanks."""
+        faces = [6 if value == 2 and self.pieces == "d4" else value for value in values]
+        counted = [int(face) for face in faces if face in BONE_FACES]
+        if self.settings["face"] == "down":
+            counted = [7 - face for face in counted]
+        if self.settings["one"] == "flat":
+            counted = [7 - face if face in (1, 6) else face for face in counted]
+        return tuple(counted)
+
+    def _settle(self, faces: Faces) -> None:
+        player, cast = self.player, Cast.of(faces)
+        tax = faces.count(1) if self.settings["dog-tax"] and cast is not Cast.DOG else 0
+        self._pay(player, tax)
+        if cast is Cast.VENUS:
+            self.say(f"Venus! {player.name} takes {self.pot}")
+        elif cast is Cast.NOTHING:
+            self.say(f"Nothing for {player.name}")
+        else:
+            self._everyone_pays(EVERYONE_PAYS[cast])
+            self.say(f"{cast.value}! Everyone pays {EVERYONE_PAYS[cast]}, and the pot is {self.pot}")
+        if tax:
+            self.say(f"{player.name} pays {tax} in dog tax")
+        if cast is Cast.VENUS:
+            self._take_pot()
+        else:
+            self.end_turn()
+
+    def _take_pot(self) -> None:
+        self._pay(self.player, -self.pot)
+        self.pots_won += 1
+        if self.pots_won == self.settings["pots"] and not self.settings["rounds"]:
+            self.finish(best(self.active))
+            return
+        self.end_turn()
+        if not self.over:
+            self._everyone_pays(ANTE)
+            self.say(f"Everyone antes {ANTE} to a new pot")
+
+    def _everyone_pays(self, coins: int) -> None:
+        for player in self.active:
+            self._pay(player, coins)
+
+    def _pay(self, player: Player, coins: int) -> None:
+        player.score -= coins
+        self.pot += coins

@@ -1,0 +1,1 @@
+"""Best play, worked out exactly. Games import these late, so that scoring never waits for numpy."""

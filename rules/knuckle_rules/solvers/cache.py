@@ -1,0 +1,39 @@
+"""Keeps solved tables on disk, so that each is worked out once."""
+
+import hashlib
+import os
+import zipfile
+from collections.abc import Callable
+from contextlib import suppress
+from io import BytesIO
+from pathlib import Path
+from uuid import uuid4
+
+import numpy as np
+from numpy.typing import NDArray
+from platformdirs import user_cache_path
+
+# Raise this when a table's layout or a solver's answer changes; older files are then never read.
+FORMAT_VERSION = 1
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("KNUCKLE_CACHE") or user_cache_path("knuckle")) / f"solved-v{FORMAT_VERSION}"
+
+
+def cached_table(key: object, solve: Callable[[], NDArray[np.float64]]) -> NDArray[np.float64]:
+    """The table for `key`, whose repr must describe it fully. A damaged or unwritable cache only costs time."""
+    path = cache_folder() / f"{hashlib.sha256(repr(key).encode()).hexdigest()[:24]}.npz"
+    # The archive's checksum catches a file that was cut short or altered.
+    with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        return np.asarray(np.load(BytesIO(archive.read("table.npy"))), dtype=np.float64)
+    table = solve()
+    draft = path.with_name(f"{uuid4().hex}.npz")
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            np.savez(draft, table=table)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    return table

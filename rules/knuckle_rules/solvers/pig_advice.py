@@ -1,0 +1,127 @@
+"""Hold or throw, and the odds, for a Pig game under its own options."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from knuckle_rules.errors import listed
+from knuckle_rules.odds import Chances, Figure, Number, Odds, mean
+from knuckle_rules.players import Player
+from knuckle_rules.solvers.pig_leads import MOST_ROUNDS, Rounds
+from knuckle_rules.solvers.pig_race import HIGHEST_TARGET, Race
+from knuckle_rules.solvers.pig_throws import PigThrows
+from knuckle_rules.solvers.pig_turn import Turn
+from knuckle_rules.views import Advice
+
+if TYPE_CHECKING:
+    from knuckle_rules.games.pig_family import PigFamily
+
+# A longer race is advised as one of the usual length, with the same points still to go.
+STAND_IN_TARGET = 100
+
+
+@dataclass(frozen=True)
+class Solution:
+    """The solved game nearest to the one in play, and how the two differ."""
+
+    game: Race | Rounds
+    assumptions: tuple[str, ...]
+
+
+@lru_cache(maxsize=8)
+def _solve(throws: PigThrows, target: int, entry: int, equal_turns: bool, rounds: int | None) -> Solution:
+    simpler = []
+    if rounds:
+        if rounds > MOST_ROUNDS:
+            simpler.append(f"at most {MOST_ROUNDS} rounds to go")
+        if entry:
+            simpler.append("no entry rule")
+        if throws.wipe:
+            simpler.append("that a banked score is never lost")
+        return Solution(Rounds(throws, min(rounds, MOST_ROUNDS)), (*simpler, "that a shared win is worth half"))
+    if target > HIGHEST_TARGET:
+        target = STAND_IN_TARGET
+        simpler.append(f"at most {target} points to go")
+    if entry > HIGHEST_TARGET:
+        entry = 0
+        simpler.append("no entry rule")
+    return Solution(Race(throws, target, entry, equal_turns), tuple(simpler))
+
+
+def _solution(game: "PigFamily") -> Solution:
+    return _solve(game.throw_chances(), *(game.settings[key] for key in ("target", "entry", "equal-turns", "rounds")))
+
+
+def _assuming(assumptions: list[str]) -> str | None:
+    return f"This assumes {listed(assumptions, 'and')}." if assumptions else None
+
+
+def advise(game: "PigFamily") -> Advice:
+    me, may_hold = game.player, game.hold_fault() is None
+    rivals = [player for player in (game.finalists if game.tie_break else game.active) if player is not me]
+    rivals = [player for player in rivals if not player.out]
+    if not rivals:
+        return _advise_alone(game, may_hold)
+    rival = max(rivals, key=lambda player: player.score)
+    solution = _solution(game)
+    turn = _turn(game, solution.game, rival)
+    throw, hold = turn.throw(game.turn_points).item(), turn.hold(game.turn_points).item()
+    caveat = _assuming(
+        [f"a game of two, against {rival.name} alone"] * (len(rivals) > 1)
+        + [*solution.assumptions, *game.assumptions()]
+    )
+    if not may_hold:
+        return Advice(f"Throw: {me.name} wins {throw:.1%} of the time", win_chance=throw, caveat=caveat)
+    if hold >= throw:
+        return Advice(f"Hold: {me.name} wins {hold:.1%}, against {throw:.1%} by throwing", "hold", (), hold, caveat)
+    return Advice(f"Throw: {me.name} wins {throw:.1%}, against {hold:.1%} by holding", None, (), throw, caveat)
+
+
+def _turn(game: "PigFamily", solved: Race | Rounds, rival: Player) -> Turn:
+    me, seat = game.player, int(rival not in game.queue)
+    if isinstance(solved, Rounds):
+        rounds_left = min(game.settings["rounds"] - game.rounds_played, MOST_ROUNDS)
+        return solved.turn(me.score - rival.score, turns_after=2 * rounds_left - 1 - seat)
+    if game.tie_break:
+        return solved.play_off.turn(seat, me.score - rival.score)
+    head_start = game.settings["target"] - solved.target
+    mine, theirs = (solved.standing(max(each.score - head_start, 0), each in game.entered) for each in (me, rival))
+    if seat and rival in game.finalists:
+        return solved.last_turn(mine, rival.score - head_start)
+    return solved.turn(seat, mine, theirs)
+
+
+def _advise_alone(game: "PigFamily", may_hold: bool) -> Advice:
+    score, points = game.player.score, game.turn_points
+    hold_at = max(game.throw_chances().hold_at(score), 1)
+    if not game.settings["rounds"]:
+        hold_at = min(hold_at, max(game.settings["target"] - score, 1))
+    caveat = _assuming(["no opponent, and plays for the most points this turn", *game.assumptions()])
+    if may_hold and points >= hold_at:
+        return Advice("Hold: another throw would risk more than it could gain", "hold", caveat=caveat)
+    return Advice(f"Throw, and hold from {hold_at} when you may", caveat=caveat)
+
+
+def odds(game: "PigFamily") -> Odds:
+    throws, solution = game.throw_chances(), _solution(game)
+    hold_at = throws.hold_at_ignoring_wipes
+    turn = throws.turn_scores(hold_at)
+    figures = [
+        Figure("first_player_wins", "The starter wins, of two perfect players", solution.game.first_player_wins),
+        Figure("throw_mean", "Average points of a throw", throws.mean, False),
+        Figure("hold_at", "For the most points in a turn, hold at", hold_at, False),
+        Figure("turn_scores_nothing", f"A turn that holds at {hold_at} scores nothing", turn[0]),
+        Figure("turn_mean", "Average points of such a turn", mean(turn), False),
+    ]
+    if isinstance(solution.game, Race) and not solution.game.equal_turns:
+        best_reply, optimal = solution.game.against_holding_at(hold_at)
+        figures += [
+            Figure("best_reply_wins", f"Starting against hold-at-{hold_at}, the best reply wins", best_reply),
+            Figure("optimal_wins", f"Starting against hold-at-{hold_at}, perfect play wins", optimal),
+        ]
+    outcomes: dict[str, Number] = {"bust": throws.bust, **({"whole score lost": throws.wipe} if throws.wipe else {})}
+    outcomes |= {str(points): chance for points, chance in throws.points}
+    notes = [_assuming([*solution.assumptions, *game.assumptions()])]
+    if throws.wipe:
+        notes.append(f"Holding at {hold_at} ignores the throws that lose the whole score.")
+    return Odds(tuple(figures), (Chances("throw", "One throw", outcomes),), tuple(filter(None, notes)))
