@@ -1,6 +1,7 @@
 """A picture with its labels, rendered or real, as training sees it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import cv2
@@ -21,9 +22,11 @@ class Label:
     visible: float = 1.0  # the share of its top that shows
     view_deg: float = 0.0  # how far off vertical the camera sees it
 
-    @property
-    def centre(self) -> Array:
-        return np.asarray((self.outline.min(0) + self.outline.max(0)) / 2)
+    @cached_property
+    def circle(self) -> tuple[Array, float]:
+        """The centre and diameter of the smallest circle round the piece."""
+        centre, radius = cv2.minEnclosingCircle(self.outline)
+        return np.array(centre), radius * 2
 
 
 @dataclass(frozen=True)

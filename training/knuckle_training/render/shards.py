@@ -1,6 +1,7 @@
 """Rendered scenes kept on disk, so that training can go over them many times."""
 
 import json
+import os
 import zipfile
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -24,6 +25,9 @@ def render_shards(folder: Path, kind: str, seeds: range, workers: int = 1) -> It
     starts = range(seeds.start, seeds.stop, SCENES_PER_SHARD)
     parts = [range(start, min(start + SCENES_PER_SHARD, seeds.stop)) for start in starts]
     folder.mkdir(parents=True, exist_ok=True)
+    if workers == 1:
+        yield from map(partial(_shard, folder, kind), parts)
+        return
     with ProcessPoolExecutor(workers, get_context("spawn")) as pool:
         yield from pool.map(partial(_shard, folder, kind), parts)
 
@@ -31,7 +35,7 @@ def render_shards(folder: Path, kind: str, seeds: range, workers: int = 1) -> It
 def _shard(folder: Path, kind: str, seeds: range) -> Path:
     path = folder / f"{kind}-{seeds.start}-{seeds.stop}.v{FORMAT}.zip"
     if not path.exists():
-        unfinished = path.with_suffix(".part")
+        unfinished = path.with_suffix(f".{os.getpid()}.part")
         with zipfile.ZipFile(unfinished, "w") as shard:
             for seed in seeds:
                 _write(shard, str(seed), render_scene(kind, seed))

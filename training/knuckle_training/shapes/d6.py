@@ -153,4 +153,5 @@ KIND = Kind(
     cocked_deg=15,
     steepest_view_deg=52,
     mirrors=True,
+    scene_share=1.0,
 )

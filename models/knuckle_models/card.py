@@ -1,0 +1,57 @@
+"""A model's folder: the ONNX file, and the card that says how to use it and where it came from."""
+
+import json
+import os
+from dataclasses import asdict, dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+FORMAT = 1
+SHIPPED = Path(__file__).parent
+MODELS_VARIABLE = "KNUCKLE_MODELS"  # names a folder whose models stand in for the shipped ones
+MODEL_FILE, CARD_FILE = "model.onnx", "card.json"
+
+
+class ModelError(ValueError):
+    """A model is unknown or cannot be loaded."""
+
+
+@dataclass(frozen=True)
+class Card:
+    name: str
+    role: str  # "segmenter" or "classifier"
+    input: str
+    values: list[int | str] = field(default_factory=list)
+    temperature: float = 1.0  # divides the logits, so that confidence matches how often the model is right
+    sure_from: float = 0.9  # below this confidence, ask
+    data: list[str] = field(default_factory=list)  # with credits
+    runs: list[dict[str, Any]] = field(default_factory=list)  # each went on from the weights of the one before
+    rendered_figures: dict[str, Any] = field(default_factory=dict)
+    real_figures: dict[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def load(cls, folder: Path) -> "Card":
+        path = folder / CARD_FILE
+        try:
+            row = json.loads(path.read_bytes())
+            if row["format"] <= FORMAT:
+                return cls(**{item.name: row[item.name] for item in fields(cls) if item.name in row})
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise ModelError(f"{path} is not a model card ({error})") from error
+        raise ModelError(f"{path} has format {row['format']}; upgrade knuckle to use it")
+
+    def save(self, folder: Path) -> None:
+        (folder / CARD_FILE).write_text(json.dumps({"format": FORMAT} | asdict(self), indent=2) + "\n", "utf-8")
+
+
+def model_folders() -> dict[str, Path]:
+    roots = [SHIPPED]
+    if own := os.environ.get(MODELS_VARIABLE):
+        if not Path(own).is_dir():
+            raise ModelError(f"{MODELS_VARIABLE} names {own}, which is not a folder")
+        roots.append(Path(own))
+    return {card.parent.name: card.parent for root in roots for card in sorted(root.glob(f"*/{CARD_FILE}"))}
+
+
+def known_kinds() -> list[str]:
+    return [name for name, folder in model_folders().items() if Card.load(folder).role == "classifier"]

@@ -1,0 +1,56 @@
+"""The network that reads one kind of piece from crops."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from knuckle_models.card import Card
+from knuckle_models.runtime import Array, Network
+
+CROP_PX = 64
+CROP_MARGIN = 1.25  # a crop's side over the piece's diameter: enough to show what it leans on
+STATES = ("ok", "cocked", "hidden", "none")  # "none" is anything but one whole piece of this kind
+BATCH = 32
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """A row for each crop."""
+
+    values: Array  # the chance of each of the card's values
+    states: Array  # the chance of each of STATES
+    embeddings: Array
+
+
+def softmax(logits: Array) -> Array:
+    powers = np.exp(logits - logits.max(-1, keepdims=True))
+    return np.asarray(powers / powers.sum(-1, keepdims=True))
+
+
+def to_crop_size(bgr: Array) -> Array:
+    shrinking = bgr.shape[0] > CROP_PX
+    return cv2.resize(bgr, (CROP_PX, CROP_PX), interpolation=cv2.INTER_AREA if shrinking else cv2.INTER_CUBIC)
+
+
+def cut_crop(bgr: Array, centre: Array, diameter: float) -> Array:
+    """The square round a piece. Past the picture's edge, the edge's pixels repeat."""
+    side = max(4, round(diameter * CROP_MARGIN))
+    skip = max(1, side // (CROP_PX * 4))  # a huge piece needs only some of its pixels
+    left, top = (round(float(middle) - side / 2) for middle in centre)
+    rows = np.arange(top, top + side, skip).clip(0, bgr.shape[0] - 1)
+    columns = np.arange(left, left + side, skip).clip(0, bgr.shape[1] - 1)
+    window = bgr[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+    return to_crop_size(window.take(rows - rows[0], 0).take(columns - columns[0], 1))
+
+
+class Classifier:
+    def __init__(self, folder: Path, threads: int | None = None) -> None:
+        self.card = Card.load(folder)
+        self._network = Network(folder, threads)
+
+    def __call__(self, crops: Array) -> Verdicts:
+        batches = [self._network(crops[start : start + BATCH]) for start in range(0, len(crops), BATCH)]
+        values, states, embeddings = (np.concatenate(parts) for parts in zip(*batches, strict=True))
+        return Verdicts(softmax(values / self.card.temperature), softmax(states), embeddings)

@@ -1,0 +1,30 @@
+"""Runs one ONNX file."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
+
+from knuckle_models.card import MODEL_FILE, ModelError
+
+Array = NDArray[Any]
+
+
+class Network:
+    def __init__(self, folder: Path, threads: int | None = None) -> None:
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # only heeded before the import
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads or 0
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # idle threads would burn a core
+        options.log_severity_level = 3
+        path = folder / MODEL_FILE
+        try:
+            self._session = onnxruntime.InferenceSession(path.read_bytes(), options, ["CPUExecutionProvider"])
+        except Exception as error:  # onnxruntime's errors share no narrower base
+            raise ModelError(f"{path} cannot be loaded ({error}); install knuckle again") from error
+
+    def __call__(self, bgr_batch: Array) -> list[Array]:
+        return list(self._session.run(None, {"bgr": bgr_batch}))

@@ -1,0 +1,47 @@
+"""What to train, from what, and for how long."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from knuckle_training.chance import SEEDS_PER_BLOCK
+
+SEGMENTER = "segmenter"
+SCENES_PER_SEED = 25 * SEEDS_PER_BLOCK
+MOST_SEED = 9999
+HELD_OUT_SCENES = (MOST_SEED + 1) * SCENES_PER_SEED  # scene seeds from here on are never trained on
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str  # a kind, or SEGMENTER
+    out: Path
+    scene_folder: Path
+    seed: int = 0
+    steps: int = 8000
+    scenes: int = 16_000
+    rate: float = 0.004
+    real: Path | None = None
+    hold_out: str | None = None  # a source of the real photos that only fits the confidence
+    start_from: Path | None = None
+    threads: int = 1
+
+    def scene_seeds(self, share: float = 1.0) -> range:
+        return range(self.seed * SCENES_PER_SEED, self.seed * SCENES_PER_SEED + max(1, round(self.scenes * share)))
+
+    @property
+    def checkpoint(self) -> Path:
+        """Named after the recipe, so that only the same command resumes from it."""
+        digest = hashlib.sha256(repr(replace(self, threads=0)).encode()).hexdigest()[:10]
+        return self.out / f"checkpoint-{digest}.pt"
+
+    @property
+    def command(self) -> str:
+        """The command that does the same, with folders cut down to their names."""
+        words = f"knuckle train {self.name} --seed {self.seed} --steps {self.steps} --scenes {self.scenes} --rate {self.rate}"
+        extras = {
+            "--real": self.real and self.real.name,
+            "--hold-out": self.hold_out,
+            "--start-from": self.start_from and "PREVIOUS",
+        }
+        return " ".join([words, *(f"{flag} {value}" for flag, value in extras.items() if value)])

@@ -1,0 +1,60 @@
+"""Fits a classifier's confidence, and measures it, on scenes that its weights never saw."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from knuckle_models.card import Card
+from knuckle_models.classifier import Classifier, cut_crop, softmax
+from knuckle_training.chance import Chance
+from knuckle_training.scenes import Array, Scene
+from knuckle_training.sensor import develop
+
+SILENT_SHARE = 0.002  # of pieces; a throw of five is then silently wrong once in a hundred
+THRESHOLDS = 0.8, 0.85, 0.9, 0.93, 0.95  # past the last, asking costs more than the errors that it saves
+
+
+@dataclass(frozen=True)
+class Answers:
+    logits: Array
+    truth: Array
+
+    def figures(self, temperature: float, sure_from: float) -> dict[str, float]:
+        wrong, sure = self.logits.argmax(1) != self.truth, softmax(self.logits / temperature).max(1) >= sure_from
+        shares = {"right": ~wrong, "silently_wrong": wrong & sure, "asked": ~sure}
+        return {"crops": len(wrong)} | {name: round(float(which.mean()), 4) for name, which in shares.items()}
+
+    def surprise(self, temperature: float) -> float:
+        chances = softmax(self.logits / temperature)[np.arange(len(self.truth)), self.truth]
+        return float(-np.log(chances + 1e-4).mean())
+
+
+def fit_confidence(folder: Path, rendered: Sequence[Scene], real: Mapping[str, Sequence[Scene]]) -> Card:
+    """The folder's card, with its temperature, its threshold and the figures that they give."""
+    classifier = Classifier(folder, threads=1)
+    on_renders = _answers(classifier, rendered)
+    on_photos = {source: _answers(classifier, scenes) for source, scenes in real.items()}
+    every = [on_renders, *on_photos.values()]
+    temperature = min(np.arange(0.7, 3, 0.05), key=lambda t: sum(answers.surprise(t) for answers in every))
+    safe = (at for at in THRESHOLDS if all(a.figures(temperature, at)["silently_wrong"] <= SILENT_SHARE for a in every))
+    sure_from = next(safe, THRESHOLDS[-1])
+    return replace(
+        classifier.card,
+        temperature=round(float(temperature), 2),
+        sure_from=sure_from,
+        rendered_figures={"held-out seeds": on_renders.figures(temperature, sure_from)},
+        real_figures={source: answers.figures(temperature, sure_from) for source, answers in on_photos.items()},
+    )
+
+
+def _answers(classifier: Classifier, scenes: Sequence[Scene]) -> Answers:
+    crops, truth = [], []
+    for index, scene in enumerate(scenes):
+        bgr = develop(Chance(index, "confidence"), scene.bgr) if scene.rendered else scene.bgr
+        for label in scene.labels:
+            if label.state == "ok" and label.value is not None and label.kind == classifier.card.name:
+                crops.append(cut_crop(bgr, *label.circle))
+                truth.append(classifier.card.values.index(label.value))
+    return Answers(np.log(classifier(np.array(crops)).values + 1e-30) * classifier.card.temperature, np.array(truth))

@@ -1,0 +1,113 @@
+"""What a classifier learns from: crops of pieces, and of what a segmenter might mistake for one."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+
+from knuckle_models.classifier import CROP_MARGIN, CROP_PX, STATES, to_crop_size
+from knuckle_training.chance import Chance
+from knuckle_training.render.stills import ANY_ROLL_DEG
+from knuckle_training.scenes import Array, Label, Scene
+from knuckle_training.sensor import develop
+from knuckle_training.shapes.kind import Kind
+
+BATCH = 128
+SHUFFLED_BATCHES = 8
+REAL_SCENE_SHARE = 0.1
+SMALLEST_CROP_PX = 24
+UNKNOWN = -1  # a value that does not show, or a state on the borderline
+NONE = STATES.index("none")
+
+
+@dataclass(frozen=True)
+class Crop:
+    bgr: Array
+    value: int
+    state: int
+
+
+def crop_batches(chance: Chance, kind: Kind, rendered: Sequence[Scene], real: Sequence[Scene]) -> Iterator[list[Array]]:
+    pool: list[Crop] = []
+    while True:
+        while len(pool) < BATCH * SHUFFLED_BATCHES:
+            pool += crops_of(chance, kind, chance.choice(real if real and chance.flip(REAL_SCENE_SHARE) else rendered))
+        chance.shuffle(pool)
+        batch, pool = pool[:BATCH], pool[BATCH:]
+        yield [np.array([getattr(crop, part) for crop in batch]) for part in ("bgr", "value", "state")]
+
+
+def crop_loss(outputs: tuple[Tensor, ...], value: Tensor, state: Tensor) -> Tensor:
+    values, states = outputs[0].float(), outputs[1].float()
+    # Where the value does not show, the answer is pulled toward even odds, so that confidence means something.
+    known, graded = value != UNKNOWN, state != UNKNOWN
+    value_loss = torch.where(known, cross_entropy(values, value.clamp(0), reduction="none"), 0.0)
+    value_loss += torch.where(known, 0.0, -0.1 * (values.log_softmax(1).mean(1) + math.log(values.shape[1])))
+    some_piece = -states.log_softmax(1)[:, :NONE].logsumexp(1)
+    state_loss = torch.where(graded, cross_entropy(states, state.clamp(0), reduction="none"), some_piece)
+    return (value_loss + 0.6 * state_loss).mean()
+
+
+def crops_of(chance: Chance, kind: Kind, scene: Scene) -> Iterator[Crop]:
+    bgr = scene.bgr
+    labels = [label for label in scene.labels if label.visible > 0.3]
+    for label in chance.sample(labels, min(len(labels), 10)):
+        centre, diameter = label.circle
+        centre = centre + chance.numpy.normal(0, 0.04 * diameter, 2)
+        crop = _cut(chance, kind, scene, bgr, centre, diameter * math.exp(chance.gauss(0, 0.09)), label.view_deg)
+        if label.kind != kind.name:
+            yield Crop(crop, UNKNOWN, NONE)
+        else:
+            value = UNKNOWN if label.value is None else kind.values.index(label.value)
+            yield Crop(crop, value, UNKNOWN if label.state is None else STATES.index(label.state))
+    for centre, diameter in _mistakes(chance, scene, bgr) if scene.complete else ():
+        if not any(_could_be(label, centre, diameter) for label in scene.labels):
+            yield Crop(_cut(chance, kind, scene, bgr, centre, diameter, 0), UNKNOWN, NONE)
+
+
+def _could_be(label: Label, centre: Array, diameter: float) -> bool:
+    true_centre, true_diameter = label.circle
+    return math.dist(centre, true_centre) < 0.33 * true_diameter and 0.55 < diameter / true_diameter < 1.8
+
+
+def _mistakes(chance: Chance, scene: Scene, bgr: Array) -> Iterator[tuple[Array, float]]:
+    """Clutter, a busy patch of the table, part of a piece, a whole group, or the gap beside a piece."""
+    size = np.array(bgr.shape[1::-1])
+    for x, y, diameter in scene.decoys:
+        if 0 < x < size[0] and 0 < y < size[1] and diameter > 12 and chance.flip(0.4):
+            yield np.array([x, y]), diameter * chance.uniform(0.9, 1.5)
+    spots = (chance.numpy.uniform(0.08, 0.92, (4, 2)) * size).astype(int)
+    x, y = max(spots, key=lambda at: cv2.meanStdDev(bgr[at[1] - 12 : at[1] + 12, at[0] - 12 : at[0] + 12])[1].sum())
+    yield np.array([x, y]), chance.spread(18, 110)
+    if scene.labels and chance.flip(0.7):
+        centre, diameter = chance.choice(scene.labels).circle
+        step, scale = chance.choice([(0.3, 0.35), (0.3, 0.3), (0.4, 2.3), (0.55, 0.9), (0.55, 0.9)])
+        angle = chance.angle()
+        offset = np.array([math.cos(angle), math.sin(angle)]) * step * diameter * chance.uniform(scale > 0.5, 1.3)
+        yield centre + offset, diameter * scale * chance.uniform(0.8, 1.25)
+
+
+def _cut(
+    chance: Chance, kind: Kind, scene: Scene, bgr: Array, centre: Array, diameter: float, view_deg: float
+) -> Array:
+    """A turned and stretched crop, as a camera with fewer pixels might have taken it."""
+    side = diameter * CROP_MARGIN
+    seen_px = max(8, round(min(side, CROP_PX, chance.spread(SMALLEST_CROP_PX, 170))))
+    drawn_px = seen_px * (2 if side > seen_px * 1.15 else 1)
+    upright = view_deg > ANY_ROLL_DEG or (not scene.rendered and chance.flip(0.7))
+    angle = chance.around(0.25) if upright else chance.angle()
+    squash = chance.uniform(1, 1.55) if scene.rendered and chance.flip(0.15) else 1.0
+    stretch = np.diag(chance.choice([(1, squash), (squash, 1)])) / squash**0.15
+    mirror = np.diag([-1 if kind.mirrors and chance.flip(0.5) else 1, 1])
+    rotation = np.array([[math.cos(angle), -math.sin(angle)], [math.sin(angle), math.cos(angle)]])
+    linear = rotation @ stretch @ mirror * side / drawn_px
+    matrix = np.column_stack([linear, centre - 0.5 - linear @ np.full(2, (drawn_px - 1) / 2)])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    crop = cv2.warpAffine(bgr, matrix, (drawn_px, drawn_px), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    crop = cv2.resize(crop, (seen_px, seen_px), interpolation=cv2.INTER_AREA)
+    return to_crop_size(develop(chance, crop, 1.0 if scene.rendered else 0.5))

@@ -1,0 +1,136 @@
+"""What the segmenter learns from: small tiles of scenes, with the maps that it should draw for them."""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+import cv2
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits, logsigmoid
+
+from knuckle_models.segmenter import CENTRE, CHANNELS, HAND, LOG_RADII, OFFSET, RAYS, STRIDE
+from knuckle_training.chance import Chance
+from knuckle_training.scenes import Array, Label, Scene
+from knuckle_training.sensor import develop
+from knuckle_training.shapes import kinds
+
+BATCH = 16
+TILE_PX = 160
+ECHOES = 1000
+REAL_SCENE_SHARE = 0.1
+DIAMETERS_PX = 6.5, 100  # a piece outside this range is another scale's job
+# The weight maps, which say how much each cell counts.
+BACKGROUND_WEIGHT, OFFSET_WEIGHT, RADII_WEIGHT = range(3)
+
+
+def tile_batches(chance: Chance, rendered: Sequence[Scene], real: Sequence[Scene]) -> Iterator[list[Array]]:
+    real = [scene for scene in real if scene.complete]
+
+    def panel(side_px: int) -> list[Array]:
+        return _panel(chance, chance.choice(real if real and chance.flip(REAL_SCENE_SHARE) else rendered), side_px)
+
+    def tile() -> list[Array]:
+        if chance.flip(0.62):
+            return panel(TILE_PX)
+        quarters = zip(*(panel(TILE_PX // 2) for _ in range(4)), strict=True)  # four scenes, for the smallest pieces
+        return [np.vstack([np.hstack(parts[:2]), np.hstack(parts[2:])]) for parts in quarters]
+
+    # A tile costs as much to make as to learn from, so half of each batch has been seen once before.
+    echoes: list[list[Array]] = []
+    while True:
+        fresh = [tile() for _ in range(BATCH // 2)]
+        seen = [echoes.pop(chance.randrange(len(echoes))) if len(echoes) > ECHOES else tile() for _ in fresh]
+        echoes += fresh
+        yield [np.array(parts) for parts in zip(*fresh, *seen, strict=True)]
+
+
+def tile_loss(maps: Tensor, wanted: Tensor, weights: Tensor) -> Tensor:
+    """A focal loss on the centres, as in CenterNet; absolute errors on the outlines; cross-entropy on hands."""
+    maps = maps.permute(0, 2, 3, 1)
+    logit, heat = maps[..., CENTRE], wanted[..., CENTRE]
+    found, peak = logit.sigmoid(), heat == 1
+    missed = -logsigmoid(logit) * (1 - found) ** 2
+    invented = -logsigmoid(-logit) * found**2 * (1 - heat) ** 4 * weights[..., BACKGROUND_WEIGHT]
+    errors = (maps - wanted).abs()
+    outlines = errors[..., OFFSET].sum(-1) * weights[..., OFFSET_WEIGHT]
+    outlines += errors[..., LOG_RADII].mean(-1) * weights[..., RADII_WEIGHT] * 3
+    pieces = (torch.where(peak, missed, invented) + outlines).sum() / peak.sum().clamp(1)
+    return pieces + 2 * binary_cross_entropy_with_logits(maps[..., HAND], wanted[..., HAND])
+
+
+@lru_cache(20_000)
+def _halved(picture: bytes) -> Array:
+    return np.asarray(cv2.imdecode(np.frombuffer(picture, np.uint8), cv2.IMREAD_REDUCED_COLOR_2))
+
+
+def _panel(chance: Chance, scene: Scene, side_px: int) -> list[Array]:
+    """A square of a scene, its wanted maps and their weights."""
+    bgr = _halved(scene.picture)
+    full = np.array(bgr.shape[1::-1]) * 2
+    zoom = chance.spread(1, 2.1 if side_px == TILE_PX else 1.6) * (1 if scene.rendered else 1.4)
+    stretch = np.array([1, chance.uniform(1, 1.5) if chance.flip(0.15) else 1])
+    size = np.ceil(full * stretch * zoom * side_px / full.min()).astype(int)
+    corner = np.array([round(chance.triangular(0, spare)) for spare in size - side_px])
+    turns, mirrored = (
+        chance.randrange(4),
+        chance.flip(0.5) and all(kinds()[label.kind].mirrors for label in scene.labels),
+    )
+
+    def cut(picture: Array) -> Array:
+        smooth = cv2.INTER_AREA if size[0] < picture.shape[1] * 0.7 else cv2.INTER_LINEAR
+        picture = cv2.resize(picture, size.tolist(), interpolation=smooth)
+        picture = picture[corner[1] : corner[1] + side_px, corner[0] : corner[0] + side_px]
+        return np.ascontiguousarray(np.rot90(picture[:, ::-1] if mirrored else picture, turns))
+
+    def follow(points: Array) -> Array:
+        x, y = (points * size / full - corner).T
+        x = side_px - x if mirrored else x
+        for _ in range(turns):
+            x, y = y, side_px - x
+        return np.stack([x, y], 1).astype(np.float32)
+
+    cells = side_px // STRIDE
+    wanted, weights = np.zeros((cells, cells, CHANNELS), np.float32), np.zeros((cells, cells, 3), np.float32)
+    weights[..., BACKGROUND_WEIGHT] = 1
+    if (hands := scene.hands) is not None:
+        wanted[..., HAND] = cv2.resize(cut(hands), (cells, cells), interpolation=cv2.INTER_AREA) / 255
+    for label in scene.labels:
+        _mark(wanted, weights, label, follow(label.outline) / STRIDE, scene.rendered)
+    picture = cut(scene.bgr if size[0] > bgr.shape[1] * 1.15 else bgr)
+    return [develop(chance, picture, 0.6), wanted, weights]
+
+
+def _mark(wanted: Array, weights: Array, label: Label, outline: Array, true_outline: bool) -> None:
+    """Draw one piece, whose outline is in cells, on the maps."""
+    (x, y), radius = cv2.minEnclosingCircle(outline)
+    reach, cells = math.ceil(radius * 0.6) + 1, len(wanted)
+    rows, columns = (np.arange(max(0, int(at) - reach), min(cells, int(at) + reach + 1)) for at in (y, x))
+    if not rows.size or not columns.size:
+        return
+    window = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+    wanted, weights = wanted[window], weights[window]
+    to_x, to_y = x - 0.5 - columns[None, :], y - 0.5 - rows[:, None]
+    distance = to_x**2 + to_y**2
+    heat = np.exp(-(distance - distance.min()) / (2 * max(0.55, radius * 0.24) ** 2))
+    sized = DIAMETERS_PX[0] < radius * 2 * STRIDE < DIAMETERS_PX[1]
+    if not (sized and label.visible > 0.3 and 0 <= x < cells and 0 <= y < cells):
+        weights[..., BACKGROUND_WEIGHT] *= heat < 0.1
+        return
+    near = (heat > 0.4) & (heat > wanted[..., CENTRE])
+    share = heat[near] / heat[heat > 0.4].sum()
+    wanted[..., CENTRE] = np.maximum(wanted[..., CENTRE], heat)
+    wanted[near, OFFSET] = np.stack(np.broadcast_arrays(to_x, to_y), -1)[near]
+    wanted[near, LOG_RADII] = np.log(ray_lengths(outline - (x, y)).clip(radius / 10))
+    weights[near, OFFSET_WEIGHT] = share / max(radius, 1)
+    weights[near, RADII_WEIGHT] = share * true_outline
+
+
+def ray_lengths(outline: Array) -> Array:
+    """How far each of the segmenter's rays runs from the origin to a convex outline round it."""
+    edges = np.roll(outline, -1, 0) - outline
+    normals = edges[:, ::-1] * (1, -1)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        lengths = (normals * outline).sum(1) / (RAYS @ normals.T)
+    return np.asarray(np.where(lengths > 0, lengths, np.abs(outline).max() * 1.5).min(1))

@@ -1,0 +1,5 @@
+"""The error that a file or a frame raises when it cannot be used."""
+
+
+class InputError(Exception):
+    """An input cannot be used. The message names it, the cause and the remedy."""

@@ -1,0 +1,68 @@
+"""Asks the classifiers what each sighting is."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from knuckle_models.card import Card
+from knuckle_models.classifier import STATES, Classifier, cut_crop
+from knuckle_models.runtime import Array
+from knuckle_vision.finder import Sighting
+
+CLEAR_CUT = 0.99  # any answer short of this is worth further crops
+# Those further crops, as a shift in diameters and a zoom. Their average evens out a badly centred outline.
+OTHER_VIEWS = ((0.04, 0.04), 0.92), ((-0.04, 0.04), 1.1), ((0.0, -0.05), 1.0)
+CLASSIFIER_TRUST = 1.0  # the weight of the classifier's "is it a piece?" against the segmenter's
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    sighting: Sighting
+    card: Card
+    values: Array  # the chance of each of the card's values
+    states: Array  # the chance of each of STATES
+
+    @property
+    def presence(self) -> float:
+        """The log odds that this is a piece, by both networks."""
+        return _log_odds(self.sighting.score) + CLASSIFIER_TRUST * _log_odds(1 - self.chance_of("none"))
+
+    def chance_of(self, state: str) -> float:
+        return float(self.states[STATES.index(state)])
+
+
+def _log_odds(chance: float) -> float:
+    return math.log(max(chance, 1e-4) / max(1 - chance, 1e-4))
+
+
+class Examiner:
+    def __init__(self, classifiers: Sequence[Classifier]) -> None:
+        self._classifiers = classifiers
+
+    def examine(
+        self, bgr: Array, sightings: Sequence[Sighting], earlier: Sequence[Sequence[Array]] = ()
+    ) -> list[Finding]:
+        """A finding for each sighting, as the kind that suits it best. `earlier` has its crops from past frames."""
+        if not sightings:
+            return []
+        crops = np.array([cut_crop(bgr, sighting.centre, sighting.diameter) for sighting in sightings])
+        opinions = []
+        for classifier in self._classifiers:
+            verdicts = classifier(crops)
+            opinions.append(
+                [*map(Finding, sightings, [classifier.card] * len(crops), verdicts.values, verdicts.states)]
+            )
+        best = [max(findings, key=lambda finding: finding.presence) for findings in zip(*opinions, strict=True)]
+        return [self._vote(bgr, finding, earlier[index] if earlier else ()) for index, finding in enumerate(best)]
+
+    def _vote(self, bgr: Array, first: Finding, earlier: Sequence[Array]) -> Finding:
+        if first.chance_of("none") > CLEAR_CUT or min(first.values.max(), first.chance_of("ok")) > CLEAR_CUT:
+            return first
+        centre, diameter = first.sighting.centre, first.sighting.diameter
+        views = [cut_crop(bgr, centre + np.multiply(shift, diameter), diameter * zoom) for shift, zoom in OTHER_VIEWS]
+        classifier = next(classifier for classifier in self._classifiers if classifier.card is first.card)
+        more = classifier(np.array([*views, *earlier]))
+        values, states = np.vstack([first.values, more.values]), np.vstack([first.states, more.states])
+        return Finding(first.sighting, first.card, values.mean(0), states.mean(0))

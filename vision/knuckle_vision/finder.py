@@ -1,0 +1,120 @@
+"""Finds pieces of any size, by running the segmenter at the scales that a picture needs."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from knuckle_models.runtime import Array
+from knuckle_models.segmenter import STRIDE, Segmenter
+
+FIRST_PASS_PIXELS = 448 * 252  # what a Pi can afford on every look
+LEAST_SCORE = 0.15  # low, since the classifier has the last word
+# Diameters in the segmenter's input. It is at its best in the middle, and blind outside 7 to 100.
+SMALL_PX, BEST_PX, LARGE_PX, TOO_LARGE_PX = 17, 30, 64, 105
+COARSE_STEP = 4
+THOROUGH_SCALE = 0.3  # a die 20 px wide still shows
+TILE_PX, TILE_OVERLAP_PX = 896, 64
+MOST_CLOSER_LOOKS = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    """Something that may be a piece, in the picture's own pixels."""
+
+    score: float
+    outline: Array
+    centre: Array
+    diameter: float
+
+    @classmethod
+    def of(cls, score: float, outline: Array) -> "Sighting":
+        centre, radius = cv2.minEnclosingCircle(outline.astype(np.float32))
+        return cls(float(score), outline, np.array(centre), radius * 2)
+
+    def shifted(self, step: Array) -> "Sighting":
+        return Sighting(self.score, self.outline + step, self.centre + step, self.diameter)
+
+    def same_as(self, other: "Sighting") -> bool:
+        small, large = sorted((self.diameter, other.diameter))
+        return large < small * 1.7 and math.dist(self.centre, other.centre) < 0.3 * small
+
+
+@dataclass(frozen=True)
+class Hands:
+    """Where hands are, as a coarse mask."""
+
+    mask: Array
+    cell_px: float
+
+    def share(self, centre: Array, outer_px: float, inner_px: float = 0.0) -> float:
+        """How much of a disc or ring is hand."""
+        rows, columns = np.ogrid[: self.mask.shape[0], : self.mask.shape[1]]
+        distance = np.hypot((columns + 0.5) * self.cell_px - centre[0], (rows + 0.5) * self.cell_px - centre[1])
+        within = self.mask[(distance >= inner_px) & (distance <= max(outer_px, inner_px + self.cell_px))]
+        return float(within.mean()) if within.size else 0.0
+
+
+def shrink(picture: Array, scale: float) -> Array:
+    """Halving is several times faster than averaging by any other ratio, so most of the way is halving."""
+    size = max(1, round(picture.shape[1] * scale)), max(1, round(picture.shape[0] * scale))
+    while picture.shape[1] >= size[0] * 2 and picture.shape[0] >= size[1] * 2:
+        picture = cv2.resize(picture, (picture.shape[1] // 2, picture.shape[0] // 2), interpolation=cv2.INTER_LINEAR)
+    return cv2.resize(picture, size, interpolation=cv2.INTER_LINEAR)
+
+
+class Finder:
+    def __init__(self, segmenter: Segmenter) -> None:
+        self._segmenter = segmenter
+
+    def find(self, bgr: Array, thorough: bool = False) -> tuple[list[Sighting], Hands]:
+        """`thorough` also searches a large photo for pieces too small to show in the first pass."""
+        scale = min(1.0, math.sqrt(FIRST_PASS_PIXELS / (bgr.shape[0] * bgr.shape[1])))
+        small = shrink(bgr, scale)
+        first, hands = self._look(small, scale)
+        coarse, _ = self._look(shrink(small, 1 / COARSE_STEP), scale / COARSE_STEP)
+        found = [sighting for sighting in coarse if sighting.diameter * scale > LARGE_PX]
+        found += [sighting for sighting in first if SMALL_PX <= sighting.diameter * scale < TOO_LARGE_PX]
+        tiny = [sighting for sighting in first if sighting.diameter * scale < SMALL_PX]
+        while thorough and scale < THOROUGH_SCALE * 0.85:
+            limit_px, scale = SMALL_PX / scale, min(scale * COARSE_STEP, THOROUGH_SCALE)
+            tiny += [sighting for sighting in self._tiled(shrink(bgr, scale), scale) if sighting.diameter < limit_px]
+        return _distinct(found + self._closer(bgr, _distinct(tiny))), Hands(
+            hands, bgr.shape[1] / small.shape[1] * STRIDE
+        )
+
+    def _look(self, bgr: Array, scale: float, corner: tuple[float, float] = (0, 0)) -> tuple[list[Sighting], Array]:
+        seen = self._segmenter(bgr, LEAST_SCORE)
+        return [*map(Sighting.of, seen.scores, seen.outlines / scale + corner)], seen.hands
+
+    def _tiled(self, bgr: Array, scale: float) -> Iterator[Sighting]:
+        for top in range(0, max(1, bgr.shape[0] - TILE_OVERLAP_PX), TILE_PX - TILE_OVERLAP_PX):
+            for left in range(0, max(1, bgr.shape[1] - TILE_OVERLAP_PX), TILE_PX - TILE_OVERLAP_PX):
+                yield from self._look(
+                    bgr[top : top + TILE_PX, left : left + TILE_PX], scale, (left / scale, top / scale)
+                )[0]
+
+    def _closer(self, bgr: Array, tiny: list[Sighting]) -> list[Sighting]:
+        """Look again round each tiny sighting, at the scale that suits it: it may be two pieces, or none."""
+        found: list[Sighting] = []
+        for _ in range(MOST_CLOSER_LOOKS):
+            if not tiny:
+                break
+            centre, scale = tiny[0].centre, min(1.5, BEST_PX / tiny[0].diameter)
+            reach_px = BEST_PX * 2 / scale
+            left, top = np.maximum(centre - reach_px, 0).astype(int)
+            window = bgr[top : int(centre[1] + reach_px), left : int(centre[0] + reach_px)]
+            seen = self._look(shrink(window, scale), scale, (left, top))[0] if window.size else []
+            found += [sighting for sighting in seen if np.abs(sighting.centre - centre).max() < reach_px * 0.75]
+            tiny = [sighting for sighting in tiny if np.abs(sighting.centre - centre).max() >= reach_px * 0.55]
+        return found + tiny
+
+
+def _distinct(sightings: list[Sighting]) -> list[Sighting]:
+    kept: list[Sighting] = []
+    for sighting in sorted(sightings, key=lambda sighting: -sighting.score):
+        if not any(map(sighting.same_as, kept)):
+            kept.append(sighting)
+    return kept

@@ -1,0 +1,71 @@
+"""Decides which findings are pieces, and when to ask."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+import cv2
+import numpy as np
+
+from knuckle_models.runtime import Array
+from knuckle_vision.examiner import Finding
+from knuckle_vision.reading import Piece, Reason
+
+DOUBTFUL_PRESENCE = 1.5  # log odds this near to even, on either side, are worth a question
+SMALLEST_DIAMETER_PX = 19  # a die about 15 px wide, whose pips are two pixels
+CUT_OFF_SHARE = 0.12  # of the outline's area; less than this is a side face or a corner
+LEAST_OK = 0.5  # the chance that a piece lies flat and in view
+GUESSES = 3
+
+
+def sift(findings: Iterable[Finding]) -> tuple[list[Finding], bool]:
+    """The findings that are pieces, from left to right, and whether one that was left out might be a piece too."""
+    kept: list[Finding] = []
+    in_doubt = False
+    for finding in sorted(findings, key=lambda finding: -finding.presence):
+        if finding.presence > -DOUBTFUL_PRESENCE and not any(_overlap(finding, other) for other in kept):
+            if finding.presence > 0:
+                kept.append(finding)
+            else:
+                in_doubt = True
+    return sorted(kept, key=lambda finding: tuple(finding.sighting.centre)), in_doubt
+
+
+def _overlap(a: Finding, b: Finding) -> bool:
+    """Whether one is the other again, or a pip or face of it."""
+    small, large = sorted((a.sighting, b.sighting), key=lambda sighting: sighting.diameter)
+    if math.dist(small.centre, large.centre) > large.diameter / 2:
+        return False
+    return _share_within(small.outline, large.outline) > 0.7
+
+
+def _share_within(outline: Array, bounds: Array) -> float:
+    hull, around = (cv2.convexHull(points.astype(np.float32)) for points in (outline, bounds))
+    return float(cv2.intersectConvexConvex(hull, around)[0] / max(cv2.contourArea(hull), 1e-6))
+
+
+def to_piece(finding: Finding, size_wh: tuple[int, int]) -> Piece:
+    outline = np.rint(finding.sighting.outline.clip(0, size_wh)).astype(int)
+    (left, top), (right, bottom) = outline.min(0).tolist(), outline.max(0).tolist()
+    guesses = tuple((finding.card.values[i], float(finding.values[i])) for i in np.argsort(-finding.values)[:GUESSES])
+    value, confidence = guesses[0]
+    points = tuple((x, y) for x, y in outline.tolist())
+    return Piece(
+        finding.card.name, value, confidence, (left, top, right, bottom), points, _doubt(finding, size_wh), guesses
+    )
+
+
+def _doubt(finding: Finding, size_wh: tuple[int, int]) -> Reason | None:
+    picture = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * size_wh
+    if _share_within(finding.sighting.outline, picture) < 1 - CUT_OFF_SHARE:
+        return Reason.CUT_OFF
+    if finding.chance_of("ok") < LEAST_OK * (1 - finding.chance_of("none")):
+        return Reason.HIDDEN if finding.chance_of("hidden") > finding.chance_of("cocked") else Reason.COCKED
+    if finding.sighting.diameter < SMALLEST_DIAMETER_PX:
+        return Reason.TOO_SMALL
+    if finding.values.max() < finding.card.sure_from or finding.presence < DOUBTFUL_PRESENCE:
+        return Reason.LOW_CONFIDENCE
+    return None
+
+
+def first_reason(doubts: Sequence[Reason | None]) -> Reason | None:
+    return next((reason for reason in Reason if reason in doubts), None)

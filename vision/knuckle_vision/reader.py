@@ -1,0 +1,70 @@
+"""Reads one picture: find, examine, judge."""
+
+import difflib
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from knuckle_models.card import ModelError, known_kinds, model_folders
+from knuckle_models.classifier import Classifier
+from knuckle_models.runtime import Array
+from knuckle_models.segmenter import Segmenter
+from knuckle_vision.examiner import Examiner, Finding
+from knuckle_vision.finder import Finder, Hands, Sighting
+from knuckle_vision.judging import first_reason, sift, to_piece
+from knuckle_vision.reading import Reading, Reason, Status
+
+MOST_SIGHTINGS = 300  # the likeliest are examined; this bounds the time that a busy picture takes
+MOST_PIECES = 100  # with more in view, some may have been passed over, so the reading is unsure
+
+
+def parse_kinds(pieces: str) -> list[str]:
+    """The kinds in a list such as "d6,pig"."""
+    kinds, known = list(dict.fromkeys(pieces.lower().replace(",", " ").split())), known_kinds()
+    for kind in kinds or [""]:
+        if kind not in known:
+            hint = "".join(f" Did you mean {near}?" for near in difflib.get_close_matches(kind, known, 1))
+            raise ModelError(f"knuckle cannot read {kind!r} from pictures; it reads {', '.join(known)}.{hint}")
+    return kinds
+
+
+class Reader:
+    """Holds the models for some kinds of piece.
+
+    `area` is a polygon in pixels, such as a tray's rim, and pieces outside it are ignored. It may be changed at any time.
+    """
+
+    def __init__(self, pieces: str = "d6", threads: int | None = None, area: Array | None = None) -> None:
+        folders = model_folders()
+        self.kinds = parse_kinds(pieces)
+        self.area = area
+        self.examiner = Examiner([Classifier(folders[kind], threads) for kind in self.kinds])
+        self._finder = Finder(Segmenter(folders["segmenter"], threads))
+
+    def read(self, bgr: Array, count: int | None = None) -> Reading:
+        sightings, _ = self.find(bgr, thorough=True)
+        return self.judge(bgr, self.examiner.examine(bgr, sightings), count)
+
+    def find(self, bgr: Array, thorough: bool = False) -> tuple[list[Sighting], Hands]:
+        sightings, hands = self._finder.find(bgr, thorough)
+        return [sighting for sighting in sightings if self.covers(sighting.centre)][:MOST_SIGHTINGS], hands
+
+    def covers(self, point: Array) -> bool:
+        area = self.area
+        return area is None or cv2.pointPolygonTest(np.asarray(area, np.float32), point.tolist(), False) >= 0
+
+    def judge(
+        self, bgr: Array, findings: Sequence[Finding], count: int | None = None, doubt: Reason | None = None
+    ) -> Reading:
+        """The reading that the findings make. `doubt` is one that the caller has already."""
+        kept, may_be_more = sift(findings)
+        pieces = tuple(to_piece(finding, (bgr.shape[1], bgr.shape[0])) for finding in kept)
+        doubts = [doubt, *(piece.doubt for piece in pieces)]
+        if (count is not None and pieces and len(pieces) != count) or len(pieces) > MOST_PIECES:
+            doubts.append(Reason.WRONG_COUNT)
+        if may_be_more and len(pieces) != count:
+            doubts.append(Reason.LOW_CONFIDENCE)
+        if reason := first_reason(doubts):
+            return Reading(Status.UNSURE, pieces, reason)
+        return Reading(Status.OK if pieces else Status.EMPTY, pieces)
