@@ -1,6 +1,6 @@
 """Tools for modelling rounded, organic solids as distance fields."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import reduce
 from itertools import pairwise
 
@@ -68,6 +68,14 @@ def stretched(mesh: Mesh, factors: ArrayLike, origin: ArrayLike = (0, 0, 0)) -> 
     """The mesh with `origin` moved to zero, then scaled along each axis. One negative factor mirrors it."""
     scale = np.asarray(factors)
     return Mesh((mesh.points - np.asarray(origin)) * scale, unit(mesh.normals / scale), mesh.triangles, mesh.paint)
+
+
+def warped(mesh: Mesh, warp: Callable[[Array], Array]) -> Mesh:
+    """The mesh with its points moved by a smooth map that does not mirror, and its normals turned to match."""
+    points = warp(mesh.points)
+    across = unit(np.cross(mesh.normals, np.eye(3)[np.abs(mesh.normals).argmin(1)]))
+    u, v = (warp(mesh.points + tangent * 0.1) - points for tangent in (across, np.cross(mesh.normals, across)))
+    return Mesh(points, unit(np.cross(u, v)), mesh.triangles, mesh.paint)
 
 
 def mottle(chance: Chance, points: Array, wavelength: float) -> Array:
