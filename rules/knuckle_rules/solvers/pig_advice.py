@@ -83,7 +83,7 @@ def _turn(game: "PigFamily", solved: Race | Rounds, rival: Player) -> Turn:
         rounds_left = min(game.settings["rounds"] - game.rounds_played, MOST_ROUNDS)
         return solved.turn(me.score - rival.score, turns_after=2 * rounds_left - 1 - seat)
     if game.tie_break:
-        return solved.play_off.turn(seat, me.score - rival.score)
+        return solved.play_off.turn(seat, me.score, rival.score)
     head_start = game.settings["target"] - solved.target
     mine, theirs = (solved.standing(max(each.score - head_start, 0), each in game.entered) for each in (me, rival))
     if seat and rival in game.finalists:

@@ -1,5 +1,8 @@
 """Two-player Pig where only the lead matters: a fixed number of rounds, and Scarne's play-off."""
 
+import math
+from dataclasses import replace
+
 import numpy as np
 
 from knuckle_rules.solvers.cache import cached_table
@@ -55,31 +58,47 @@ class Rounds:
 class PlayOff:
     """One more turn each, again and again while the scores are tied.
 
-    A tie at nothing, after both players are wiped, is valued as any other tie. That takes two snake eyes running.
+    Beside the lead, it matters only who has no score, since a wipe costs them nothing more.
     """
 
     def __init__(self, throws: PigThrows) -> None:
         self._throws = throws
-        self._wins = cached_table(("pig-play-off", throws), self._solve)
+        self._first_wins, self._second_wins, ties = cached_table(("pig-play-off", throws), self._solve)
+        self._tie, self._tie_at_nothing = float(self._first_wins[WIDEST_LEAD]), float(ties[0])
 
     def first_wins(self, lead: Indices) -> Table:
-        return at_lead(self._wins[0], lead)
+        return at_lead(self._first_wins, lead)
 
-    def turn(self, seat: int, lead: int) -> Turn:
-        tie, leads = float(self._wins[0, WIDEST_LEAD]), np.array([lead])
-        return self._second(leads, tie) if seat else self._first(leads, tie, self._wins[1])
+    def turn(self, seat: int, mine: int, theirs: int) -> Turn:
+        lead = np.array([mine - theirs])
+        if seat == 0 and mine == theirs == 0:
+            return self._first_at_nothing(self._tie_at_nothing, self._second_wins)
+        if seat == 0:
+            return self._first(lead, self._tie_at_nothing, self._second_wins)
+        if theirs == 0:
+            return _turn(self._throws, lead, _final(self._tie_at_nothing), wipe=1 - self._tie_at_nothing)
+        return self._second(lead, self._tie)
 
-    def _first(self, lead: Indices, tie: float, reply: Table) -> Turn:
-        return _turn(self._throws, lead, reply, wipe=float(self._throws.wipe) * tie)
+    def _first(self, lead: Indices, tie_at_nothing: float, reply: Table) -> Turn:
+        return _turn(self._throws, lead, reply, wipe=float(self._throws.wipe) * tie_at_nothing)
+
+    def _first_at_nothing(self, tie_at_nothing: float, reply: Table) -> Turn:
+        both_fail = np.array([float(self._throws.bust + self._throws.wipe) * tie_at_nothing])
+        return replace(_turn(self._throws, np.array([0]), reply), bust=both_fail, wipe=both_fail)
 
     def _second(self, lead: Indices, tie: float) -> Turn:
         return _turn(self._throws, lead, _final(tie), wipe=0.0)
 
     def _solve(self) -> Table:
-        tie = 0.5
+        """Each seat's chances by the lead, and a row that holds the first seat's chance when neither has a score."""
+        tie = tie_at_nothing = 0.5
         while True:
             second = self._second(LEADS, tie).throw()
-            first = self._first(LEADS, tie, second).throw()
-            tie, before = float(first[WIDEST_LEAD]), tie
-            if abs(tie - before) < SETTLED:
-                return np.array([first, second])
+            first = self._first(LEADS, tie_at_nothing, second).throw()
+            before = (tie, tie_at_nothing)
+            tie, tie_at_nothing = (
+                float(first[WIDEST_LEAD]),
+                self._first_at_nothing(tie_at_nothing, second).throw().item(),
+            )
+            if math.dist(before, (tie, tie_at_nothing)) < SETTLED:
+                return np.array([first, second, np.full_like(first, tie_at_nothing)])
