@@ -9,6 +9,13 @@ from knuckle_rules.notation import EDIT_FORMS, TABLE_FORMS
 from knuckle_rules.textfile import is_blank
 
 
+def _read_line(keyboard: TextIO) -> str:
+    try:
+        return keyboard.readline()
+    except UnicodeDecodeError:  # a terminal can leave half a letter behind after a backspace
+        return "\N{REPLACEMENT CHARACTER}"
+
+
 class Prompt:
     def __init__(self, game: Game, screen: TextIO, *, always_advise: bool = False) -> None:
         self._game = game
@@ -29,7 +36,7 @@ class Prompt:
             while True:
                 question = "undo, or Enter to finish" if self._game.over else self._game.expects().prompt
                 print(f"{question}> ", end="", file=self._screen, flush=True)
-                line = keyboard.readline()
+                line = _read_line(keyboard)
                 if not line or line.strip().casefold() in ("quit", "exit") or (self._game.over and is_blank(line)):
                     break
                 if not is_blank(line):

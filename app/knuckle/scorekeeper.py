@@ -16,7 +16,7 @@ from knuckle_vision.reading import Contact, Reading, Reason, Status
 
 # A time, as seconds or [hours:]minutes:seconds with a decimal point or comma, and then the move.
 _TIME = r"(?:(?:([0-9]{1,3}):)?([0-9]{1,4}):)?([0-9]{1,9}(?:[.,][0-9]{1,20})?|\.[0-9]{1,20})s?"
-_TIMED_MOVE = re.compile(rf'[\s,;]*+"?{_TIME}"?[\s,;]++(.+)', re.IGNORECASE)
+_TIMED_MOVE = re.compile(rf'[\s,;]*+"?{_TIME}(?!,[0-9])"?[\s,;]++(.+)', re.IGNORECASE)
 
 
 @dataclass(frozen=True)

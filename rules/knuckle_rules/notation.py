@@ -1,6 +1,7 @@
 """Reads one line of typed notation as a move."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,6 +9,7 @@ from functools import cached_property
 from knuckle_rules.errors import MalformedMove, listed, shown, suggestion
 from knuckle_rules.moves import Decision, Edit, Move, Throw
 from knuckle_rules.pieces import CONTACTS, VALUES, Value
+from knuckle_rules.textfile import SPREADSHEET_ERROR
 
 # Far beyond any real move, and short enough that a wrong file is refused at once.
 LONGEST_LINE = 1000
@@ -39,19 +41,26 @@ def split(line: str) -> list[str]:
     for straight, curly, comment, bare, stray in _WORD.findall(line):
         if stray:
             raise MalformedMove(f'A quote is never closed in {shown(line)}. Expected a name such as "Mary Jo".')
+        if error := SPREADSHEET_ERROR.match(comment):
+            raise MalformedMove(f"{error[0]} is a spreadsheet's error. Expected the value that belongs in that cell.")
         if not comment and (word := straight.replace('""', '"') or curly or bare):
             words.append(word)
     return words
 
 
+def _folded(text: str) -> str:
+    """Lower case, and ordinary letters and digits for full-width ones."""
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
 def _plain(words: Sequence[str]) -> list[str]:
     """Words in the notation's own spelling: "Leaning Jowler" and "jowler" are both `leaning-jowler`."""
     spelled: list[str] = []
-    for word in " ".join(words).casefold().translate(_SPELLING).split():
+    for word in _folded(" ".join(words)).translate(_SPELLING).split():
         if spelled and f"{spelled[-1]}-{word}" in _TWO_WORDS:
             spelled[-1] += f"-{word}"
         else:
-            spelled.append(word)
+            spelled.append(word.removesuffix(".0"))  # as a table of floats writes whole numbers
     return [_NICKNAMES.get(word, word) for word in spelled]
 
 
@@ -87,7 +96,7 @@ class Grammar:
 
     def parse(self, line: str) -> Move | Edit:
         words = split(line)
-        if words and (verb := words[0].casefold()) in EDIT_FORMS:
+        if words and (verb := _folded(words[0])) in EDIT_FORMS:
             return self._edit(verb, words[1:])
         return self._move(words)
 
@@ -119,7 +128,7 @@ class Grammar:
     def _move(self, words: Sequence[str]) -> Move:
         if not words:
             raise MalformedMove(f"The move is empty. {self._expected()}")
-        forms = self._forms_by_verb.get(words[0].casefold())
+        forms = self._forms_by_verb.get(_folded(words[0]))
         if forms is None:
             return self._throw(_plain(words))
         for form in forms:

@@ -18,6 +18,8 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+# These look like comments, but skipping one would silently lose the move whose cell it took.
+SPREADSHEET_ERROR = re.compile(r'#(?:N/A|DIV/0!|VALUE!|REF!|NUM!|NAME\?|NULL!)(?=[\t,;"]| *$)')
 _INVISIBLE = dict.fromkeys(map(ord, "\N{ZERO WIDTH NO-BREAK SPACE}\N{ZERO WIDTH SPACE}\x1a"))
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 
@@ -26,7 +28,7 @@ def _encodings(data: bytes) -> tuple[str, ...]:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return (encoding,)
-    if b"\0" in data:  # UTF-16 without a mark: Latin text leaves every other byte zero
+    if data.count(0) > len(data) // 4:  # UTF-16 without a mark: Latin text leaves every other byte zero
         return ("utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be",)
     return ("utf-8", "cp1252")
 
@@ -59,7 +61,8 @@ def read_text(path: Path) -> str:
 
 def is_blank(line: str) -> bool:
     """Whether a line holds nothing but separators, a spreadsheet's empty cells or a comment."""
-    return re.match(r"[\s,;]*+(?:#|$)", line.replace('""', "")) is not None
+    rest = re.sub(r"^[\s,;]+", "", line.replace('""', ""))
+    return not rest or (rest.startswith("#") and not SPREADSHEET_ERROR.match(rest))
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:

@@ -18,7 +18,7 @@ BONES = 5
 MODERN_ANSWERS = Path(__file__).with_name("oracle_answers.txt")
 LONGEST_ANSWER = 1000
 
-_ANSWER = re.compile(rf"((?:[1346][\s,;]*+){{{BONES}}})(?![0-9])[:|]?\s*+(.{{1,{LONGEST_ANSWER}}})")
+_ANSWER = re.compile(rf"((?:[1346][\s,;]*+){{{BONES}}})(?![0-9])[:|]?+\s*+(.{{1,{LONGEST_ANSWER}}})")
 
 
 def _key(faces: str) -> str:
