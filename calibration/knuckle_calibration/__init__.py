@@ -1,1 +1,9 @@
-"""Lens and tray geometry."""
+"""Where a tray lies in a camera's picture: finding it, keeping it in a profile, and following it when nudged."""
+
+from knuckle_calibration.errors import CalibrationError
+from knuckle_calibration.follower import Follower
+from knuckle_calibration.profile import Profile
+from knuckle_calibration.profile_file import load_profile, save_profile
+from knuckle_calibration.tray_finder import Tray, find_tray
+
+__all__ = ["CalibrationError", "Follower", "Profile", "Tray", "find_tray", "load_profile", "save_profile"]
