@@ -1,5 +1,6 @@
 """`knuckle stl`: an astragalus to print."""
 
+import os
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -37,6 +38,8 @@ def stl(
     """Write an astragalus (a knucklebone) as an STL file in mm, for a 3D printer."""
     if not SHORTEST_MM <= length_mm <= LONGEST_MM:
         fail(f"--length must be from {SHORTEST_MM} to {LONGEST_MM} mm, not {length_mm:g}", WRONG_USAGE)
+    if os.path.lexists(file) and not force:
+        fail(f"{file} already exists; add --force to replace it")
     try:
         from knuckle_training.shapes.astragalus_print import printable
     except ModuleNotFoundError as error:
@@ -44,10 +47,8 @@ def stl(
 
     bone = printable(length_mm, side is Side.RIGHT, engrave)
     try:
-        with file.open("wb" if force else "xb") as stream:
+        with file.open("wb") as stream:
             bone.export(stream, "stl")
-    except FileExistsError:
-        fail(f"{file} already exists; add --force to replace it")
     except OSError as error:
         fail(f"cannot write {file}: {error.strerror}")
     depth_mm, _, width_mm = bone.extents

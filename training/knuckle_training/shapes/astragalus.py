@@ -62,7 +62,8 @@ def _uneven(chance: Chance, mesh: Mesh, wavelength_mm: float, reach_mm: float) -
     seeds = [chance.getrandbits(32) for _ in range(3)]
 
     def warp(points: Array) -> Array:
-        return points + np.stack([mottle(Chance(seed), points, wavelength_mm) for seed in seeds], 1) * reach_mm
+        shifts = np.stack([mottle(Chance(seed), points, wavelength_mm) for seed in seeds], 1)
+        return np.asarray(points + shifts * reach_mm)
 
     return warped(mesh, warp)
 

@@ -46,7 +46,7 @@ class Leg:
     muscle: Array  # the radii of the shoulder or ham
 
     def distance(self, points: Array) -> Array:
-        bones = limb(points * LEG_SECTION, [(at * LEG_SECTION, radius) for at, radius in self.joints])
+        bones = limb(points * LEG_SECTION, [(np.asarray(at) * LEG_SECTION, radius) for at, radius in self.joints])
         leg = blend(bones, lump(points, self.joints[0][0], self.muscle), 0.8)
         return cut(leg, points[..., 2], 0.5)
 
@@ -108,8 +108,8 @@ class Body:
             ),
             tail=(
                 *((near(point, 0.2), tail_radius) for point in curl),
-                (near((-9.5, 1.1, 14.1), 0.2), tail_radius),
-                (near((-9.8, 0.5, 15.7), 0.5), tail_radius),
+                (near((-9.5, 1.1, 13.9), 0.2), tail_radius),
+                (near((-9.8, 0.4, 15.2), 0.6), tail_radius),
             ),
             teat_radius=about(0.6, 0.25),
             fillet=about(0.5, 0.7),
@@ -126,7 +126,8 @@ class Body:
             self._skull(head),
             self._snout(head),
             limb(points, self.tail),
-            *(member.distance(points) for member in (*self.ears, *self.legs)),
+            *(ear.distance(points) for ear in self.ears),
+            *(leg.distance(points) for leg in self.legs),
         ]
 
     def distance(self, points: Array) -> Array:

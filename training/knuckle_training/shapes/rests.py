@@ -86,5 +86,5 @@ def stable_rests(hulls: Sequence[Array]) -> list[Rest]:
                 if neighbour not in seen:
                     heapq.heappush(ahead, (max(height, ridge), neighbour))
 
-    balanced = np.flatnonzero((sides > 0).all(1) | (sides < 0).all(1))
+    balanced = np.flatnonzero((sides > 0).all(1) | (sides < 0).all(1)).tolist()
     return sorted((Rest(-down[face], steadiness(face)) for face in balanced), key=lambda rest: -rest.tipping_deg)
