@@ -6,6 +6,7 @@ from typing import Annotated, NoReturn
 
 import typer
 from rich.console import Console
+from rich.progress import Progress
 
 BAD_INPUT = 1
 WRONG_USAGE = 2
@@ -19,6 +20,12 @@ err = Console(markup=False, emoji=False, highlight=False, stderr=True)
 
 def print_json(row: Mapping[str, object]) -> None:
     print(json.dumps(row), flush=True)
+
+
+def progress_bar() -> Progress:
+    """A bar that shows only in a terminal, with whatever is printed meanwhile scrolling above it."""
+    console = out if out.is_terminal else err
+    return Progress(console=console, transient=True, disable=not console.is_terminal, redirect_stdout=out.is_terminal)
 
 
 def complain(message: object) -> None:

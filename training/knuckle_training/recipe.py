@@ -23,6 +23,7 @@ class Recipe:
     rate: float = 0.004
     real: Path | None = None
     hold_out: str | None = None  # a source of the real photos that only fits the confidence
+    scan: Path | None = None  # of an astragalus
     start_from: Path | None = None
     threads: int = 1
 
@@ -42,6 +43,7 @@ class Recipe:
         extras = {
             "--real": self.real and self.real.name,
             "--hold-out": self.hold_out,
+            "--scan": self.scan and self.scan.name,
             "--start-from": self.start_from and "PREVIOUS",
         }
         return " ".join([words, *(f"{flag} {value}" for flag, value in extras.items() if value)])

@@ -39,6 +39,8 @@ class Scene:
     decoys: tuple[tuple[float, float, float], ...] = ()  # x, y and size of things that are not pieces
     rendered: bool = True  # a real photo has boxes for outlines, and has been through a camera already
     complete: bool = True  # whether every piece in it has a label
+    gap_mm: float | None = None  # between the two pieces of a pair
+    piggyback: bool = False
 
     @property
     def bgr(self) -> Array:

@@ -19,15 +19,11 @@ SUFFIXES = {".avif", ".bmp", ".gif", ".heic", ".heif", ".jfif", ".jpeg", ".jpg",
 _FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF", "PPM", "AVIF", "HEIF")  # none of which starts another program
 
 
-def find_pictures(names: Iterable[str]) -> Iterator[str | InputError]:
-    """The files as given, with each folder replaced by the photos in and under it, by name."""
+def find_pictures(names: Iterable[str]) -> Iterator[str]:
+    """The files as given, with each folder that holds photos replaced by those in and under it, by name."""
     for name in names:
-        if not Path(name).is_dir():
-            yield name
-        elif found := sorted(_photos_under(Path(name))):
-            yield from (os.path.join(name, path) for path in found)  # noqa: PTH118 - keeps the name as it was typed
-        else:
-            yield InputError(f"{name} holds no photos; knuckle reads JPEG, PNG, WebP, HEIC, TIFF and BMP files")
+        found = sorted(_photos_under(Path(name))) if name and os.path.isdir(name) else []  # noqa: PTH112 - never raises
+        yield from [os.path.join(name, path) for path in found] or [name]  # noqa: PTH118 - keeps the name as typed
 
 
 def _photos_under(folder: Path) -> Iterator[Path]:
@@ -57,6 +53,8 @@ def check_file(path: str | os.PathLike[str]) -> int:
 
 
 def load_picture(path: str | os.PathLike[str]) -> Array:
+    if os.path.isdir(path):  # noqa: PTH112 - never raises
+        raise InputError(f"{path} is a folder with no photos; knuckle reads JPEG, PNG, WebP, HEIC, TIFF and BMP files")
     if check_file(path) > MOST_BYTES:
         raise InputError(f"{path} is larger than {MOST_BYTES // 10**6} MB; save it smaller")
     too_many = f"{path} has more than {MOST_PIXELS // 10**6} megapixels; scale it down"

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from knuckle_models.card import ModelError, known_kinds, model_folders
+from knuckle_models.card import known_kinds, model_folders
 from knuckle_models.classifier import Classifier
 from knuckle_models.runtime import Array
 from knuckle_models.segmenter import Segmenter
@@ -19,13 +19,17 @@ MOST_SIGHTINGS = 300  # the likeliest are examined; this bounds the time that a 
 MOST_PIECES = 100  # with more in view, some may have been passed over, so the reading is unsure
 
 
+class UnknownKind(ValueError):
+    """No model reads this kind of piece."""
+
+
 def parse_kinds(pieces: str) -> list[str]:
     """The kinds in a list such as "d6,pig"."""
     kinds, known = list(dict.fromkeys(pieces.lower().replace(",", " ").split())), known_kinds()
     for kind in kinds or [""]:
         if kind not in known:
             hint = "".join(f" Did you mean {near}?" for near in difflib.get_close_matches(kind, known, 1))
-            raise ModelError(f"knuckle cannot read {kind!r} from pictures; it reads {', '.join(known)}.{hint}")
+            raise UnknownKind(f"knuckle cannot read {kind!r} from pictures; it reads {', '.join(known)}.{hint}")
     return kinds
 
 

@@ -1,6 +1,6 @@
 """What the reader says about one picture or one throw."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 Value = int | str
@@ -59,6 +59,12 @@ class Piece:
     outline: tuple[tuple[int, int], ...]
     doubt: Reason | None = None
     guesses: tuple[tuple[Value, float], ...] = ()  # the likeliest values with their chances, best first
+
+    def shifted(self, right_px: float, down_px: float) -> "Piece":
+        across, down = round(right_px), round(down_px)
+        left, top, right, bottom = self.box
+        outline = tuple((x + across, y + down) for x, y in self.outline)
+        return replace(self, box=(left + across, top + down, right + across, bottom + down), outline=outline)
 
     def to_dict(self) -> dict[str, object]:
         return {

@@ -1,6 +1,7 @@
 """Frames in, one reading a throw out. A recorded video and a live camera both come through here."""
 
 import math
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import cv2
@@ -8,6 +9,7 @@ import numpy as np
 
 from knuckle_models.runtime import Array
 from knuckle_vision.drift import camera_drift
+from knuckle_vision.errors import InputError
 from knuckle_vision.examiner import Finding
 from knuckle_vision.frames import Frame
 from knuckle_vision.gate import Gate, changes
@@ -36,6 +38,7 @@ class Watcher:
         self._live = live
         self._gate, self._tracker = Gate(), Tracker()
         self._memory: Memory | None = None
+        self._last: tuple[Reading, list[tuple[Track, Array]]] | None = None
         self._looked: Frame | None = None
         self._findings: dict[Track, Finding] = {}
         self._time_s = self._started_s = self._stirred_s = self._at_rest_s = -math.inf
@@ -51,6 +54,35 @@ class Watcher:
     def finish(self) -> Reading | None:
         """The throw, if any, that was settling when the frames ran out."""
         return self._decide(LAST_REST_S, last=True)
+
+    def watch(self, frames: Iterable[Frame]) -> Iterator[tuple[Frame, Reading | None]]:
+        """Each frame with its throw, if it has one. When the frames break off, the last throw comes before the error."""
+        frame = None
+        try:
+            for frame in frames:
+                yield frame, self.update(frame)
+        except InputError:
+            yield from self._last_throw(frame)
+            raise
+        yield from self._last_throw(frame)
+
+    def _last_throw(self, frame: Frame | None) -> Iterator[tuple[Frame, Reading]]:
+        if frame is not None and (reading := self.finish()) is not None:
+            yield frame, reading
+
+    @property
+    def showing(self) -> Reading | None:
+        """The last throw, with those of its pieces that still lie there, where they are now. For drawing."""
+        if self._last is None:
+            return None
+        reading, anchors = self._last
+        lying = ((piece, track, centre) for piece, (track, centre) in zip(reading.pieces, anchors, strict=True))
+        pieces = (
+            piece.shifted(*track.sighting.centre - centre)
+            for piece, track, centre in lying
+            if track in self._tracker.tracks
+        )
+        return replace(reading, pieces=tuple(pieces))
 
     def _watched(self, thumb: Array) -> Array | None:
         area = self.reader.area
@@ -119,4 +151,6 @@ class Watcher:
         if self._live and all(track.since_s - self._started_s < REST_S for track in fresh):
             return None
         reading = self.reader.judge(bgr, list(self._findings.values()), self.count, Reason.PLACED if placed else None)
+        in_order = sorted(pieces, key=lambda track: tuple(track.sighting.centre))  # as the reading lists them
+        self._last = reading, [(track, track.sighting.centre) for track in in_order]
         return replace(reading, time_s=self._time_s)

@@ -14,6 +14,7 @@ from knuckle_training.shapes.kind import Shape
 MM = 0.01  # the solver's tolerances suit bodies of about this size
 STEP_S = 0.002
 STILL_MM_S = 1.5
+BOUNCING_S = 0.55
 
 
 @dataclass(frozen=True)
@@ -84,14 +85,16 @@ class World:
         mujoco.mj_step(self._model, self._data, max(1, round(seconds / STEP_S)))
 
     def run(self, longest_s: float, every_s: float = 0.04) -> Iterator[float]:
-        """Advance until everything has lain still twice running, yielding the time at each look."""
+        """Advance until everything has lain still for a moment, yielding the time at each look."""
         calm = 0
         for look in range(1, round(longest_s / every_s) + 1):
             self.advance(every_s)
-            self._velocities *= 1 - min(0.5, every_s * look * every_s * 6)  # cloth and air wear down a late wobble
+            self._velocities *= 1 - min(0.5, look * every_s**2 * 6)  # cloth and air wear down a late wobble
+            if look * every_s > BOUNCING_S:  # springy contacts would chatter and creep for ever
+                self._model.geom_solref[:] = 0.01, 1
             yield look * every_s
             calm = calm + 1 if self.still else 0
-            if calm == 2:
+            if calm * every_s >= 0.08:
                 return
 
     def settle(self, longest_s: float = 1.6) -> list[Array]:

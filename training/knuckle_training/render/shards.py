@@ -13,32 +13,34 @@ from pathlib import Path
 import numpy as np
 
 from knuckle_training.errors import TrainingError
+from knuckle_training.render.pairs import render_pair
 from knuckle_training.render.stills import render_scene
 from knuckle_training.scenes import Label, Scene
 
 FORMAT = 1
+PAIRS = "pairs"
 SCENES_PER_SHARD = 250
 
 
-def render_shards(folder: Path, kind: str, seeds: range, workers: int = 1) -> Iterator[Path]:
-    """Yield the shards that cover the seeds, rendering those that the folder lacks."""
+def render_shards(folder: Path, subject: str, seeds: range, workers: int = 1) -> Iterator[Path]:
+    """Yield the shards that cover the seeds, rendering those that the folder lacks. A subject is a kind, or PAIRS."""
     starts = range(seeds.start, seeds.stop, SCENES_PER_SHARD)
     parts = [range(start, min(start + SCENES_PER_SHARD, seeds.stop)) for start in starts]
     folder.mkdir(parents=True, exist_ok=True)
     if workers == 1:
-        yield from map(partial(_shard, folder, kind), parts)
+        yield from map(partial(_shard, folder, subject), parts)
         return
     with ProcessPoolExecutor(workers, get_context("spawn")) as pool:
-        yield from pool.map(partial(_shard, folder, kind), parts)
+        yield from pool.map(partial(_shard, folder, subject), parts)
 
 
-def _shard(folder: Path, kind: str, seeds: range) -> Path:
-    path = folder / f"{kind}-{seeds.start}-{seeds.stop}.v{FORMAT}.zip"
+def _shard(folder: Path, subject: str, seeds: range) -> Path:
+    path = folder / f"{subject}-{seeds.start}-{seeds.stop}.v{FORMAT}.zip"
     if not path.exists():
         unfinished = path.with_suffix(f".{os.getpid()}.part")
         with zipfile.ZipFile(unfinished, "w") as shard:
             for seed in seeds:
-                _write(shard, str(seed), render_scene(kind, seed))
+                _write(shard, str(seed), render_pair(seed) if subject == PAIRS else render_scene(subject, seed))
         unfinished.replace(path)
     return path
 
@@ -48,7 +50,8 @@ def _write(shard: zipfile.ZipFile, name: str, scene: Scene) -> None:
     if scene.hand_mask is not None:
         shard.writestr(f"{name}.png", scene.hand_mask)
     labels = [asdict(label) | {"outline": label.outline.astype(float).round(1).tolist()} for label in scene.labels]
-    shard.writestr(f"{name}.json", json.dumps({"labels": labels, "decoys": scene.decoys}))
+    pair = {} if scene.gap_mm is None else {"pair": {"gap_mm": scene.gap_mm, "piggyback": scene.piggyback}}
+    shard.writestr(f"{name}.json", json.dumps({"labels": labels, "decoys": scene.decoys} | pair))
 
 
 def read_shard(path: Path) -> Iterator[Scene]:
@@ -62,6 +65,7 @@ def read_shard(path: Path) -> Iterator[Scene]:
                     tuple(Label(**row | {"outline": np.array(row["outline"], np.float32)}) for row in notes["labels"]),
                     shard.read(f"{name}.png") if f"{name}.png" in names else None,
                     tuple(map(tuple, notes["decoys"])),
+                    **notes.get("pair", {}),
                 )
     except zipfile.BadZipFile as error:
         raise TrainingError(f"{path} is damaged; delete it, and it will be rendered again") from error

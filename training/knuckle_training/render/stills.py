@@ -27,16 +27,20 @@ def render_scene(kind_name: str, seed: int) -> Scene:
     """Pieces of one kind on some surface, before a camera's faults are added (see `knuckle_training.sensor`)."""
     chance, kind = Chance(seed, f"scene/{kind_name}"), kinds()[kind_name]
     layout = lay_out(kind_name, seed // SEEDS_PER_LAYOUT)
-    camera = _camera(chance, kind, layout)
-    held = layout.tray is None and len(layout.shapes) <= 5 and chance.flip(0.08)
-    pieces = [] if chance.flip(0.04) else dress(chance, kind, layout)
+    return photograph(chance, kind, layout, _camera(chance, kind, layout))
+
+
+def photograph(chance: Chance, kind: Kind, layout: Layout, camera: Camera, busy: bool = True) -> Scene:
+    """Dress, light and draw a layout. A `busy` scene may have clutter and hands, or no pieces at all."""
+    held = busy and layout.tray is None and len(layout.shapes) <= 5 and chance.flip(0.08)
+    pieces = [] if busy and chance.flip(0.04) else dress(chance, kind, layout)
     top = surface(chance, max(camera.span_mm, 120))
     if pieces and chance.flip(0.15):  # white on white, wood on wood
         top = replace(top, colour=varied(chance, shaded(pieces[0].material.colour, 0.93), 0.08))
 
-    clutter = [] if held else _clutter(chance, camera, layout)
+    clutter = [] if held or not busy else _clutter(chance, camera, layout)
     things = [*pieces, *clutter]
-    if held or chance.flip(0.17):
+    if held or (busy and chance.flip(0.17)):
         things.append(_cupped_hand(chance, layout) if held else _reaching_hand(chance, camera))
     if layout.tray is not None:
         things += props.tray_things(chance, layout.tray, top if chance.flip(0.7) else None)
@@ -71,12 +75,19 @@ def _camera(chance: Chance, kind: Kind, layout: Layout) -> Camera:
     size_mm = 2 * max(shape.radius_mm for shape in layout.shapes)
     span_mm = (float(np.ptp(spots[:, :2], axis=0).max()) + size_mm * 1.3) * chance.uniform(0.9, 1.4)
     span_mm = min(max(span_mm, size_mm * chance.spread(2.2, 8)), size_mm * 11)
-    target = (spots.min(0) + spots.max(0)) / 2 + direction(chance.angle()) * span_mm * chance.uniform(0, 0.15)
-    tilt_deg = chance.triangular(0, kind.steepest_view_deg, kind.steepest_view_deg * 0.25)
+    return aim(
+        chance, layout, span_mm, chance.triangular(0, kind.steepest_view_deg, kind.steepest_view_deg / 4), SIDE_PX
+    )
+
+
+def aim(chance: Chance, layout: Layout, span_mm: float, tilt_deg: float, side_px: int, wander: float = 0.15) -> Camera:
+    """A camera that looks at the middle of the pieces, or up to `wander` of its picture's width aside."""
+    spots = np.array([pose[:3, 3] for pose in layout.poses])
+    target = (spots.min(0) + spots.max(0)) / 2 + direction(chance.angle()) * span_mm * chance.uniform(0, wander)
     distance_mm = max(span_mm * chance.spread(1.2, 5), 110)
     roll = chance.angle() if tilt_deg < ANY_ROLL_DEG else chance.around(0.5)
     eye = target + direction(chance.angle(), math.radians(tilt_deg)) * distance_mm
-    return Camera(eye, target, span_mm, (SIDE_PX, SIDE_PX), roll)
+    return Camera(eye, target, span_mm, (side_px, side_px), roll)
 
 
 def _somewhere(chance: Chance, camera: Camera) -> Array:

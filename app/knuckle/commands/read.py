@@ -1,0 +1,39 @@
+"""`knuckle read`: a reading for each photo."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from knuckle.reading_options import CountOption, PiecesOption, ThreadsOption, in_words, open_reader
+from knuckle.terminal import BAD_INPUT, JsonFlag, out, print_json, progress_bar
+from knuckle_vision.reading import Status
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(read)
+
+
+def read(
+    photos: Annotated[list[str], typer.Argument(metavar="IMAGE|FOLDER...", help="Photos, or folders of them.")],
+    pieces: PiecesOption = None,
+    count: CountOption = None,
+    annotate: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Save each photo here, with its reading drawn on.")
+    ] = None,
+    threads: ThreadsOption = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Read the pieces in photos."""
+    from knuckle.photo_batch import PhotoBatch
+
+    batch = PhotoBatch(open_reader(pieces, threads), photos, count, annotate)
+    with progress_bar() as progress:
+        for reading in progress.track(batch, description="Reading"):
+            if as_json:
+                print_json(reading.to_dict())
+            elif reading.status is not Status.ERROR:
+                style = "yellow" if reading.status is Status.UNSURE else None
+                out.print(f"{reading.file}: {in_words(reading)}", style=style, soft_wrap=True)
+    if batch.failed:
+        raise typer.Exit(BAD_INPUT)

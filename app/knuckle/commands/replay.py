@@ -1,0 +1,77 @@
+"""`knuckle replay`: a reading for each throw in a video, and the score."""
+
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from knuckle.game_options import (
+    DecisionsOption,
+    GameOption,
+    HoldAtOption,
+    PlayersOption,
+    SetOption,
+    open_game,
+    open_scorekeeper,
+)
+from knuckle.reading_options import CountOption, PiecesOption, ThreadsOption, open_reader
+from knuckle.terminal import BAD_INPUT, WRONG_USAGE, JsonFlag, fail
+from knuckle_vision.errors import InputError
+
+AnnotateOption = Annotated[
+    Path | None,
+    typer.Option("--annotate", metavar="OUT.mp4", help="Write the video with the faces and score drawn on."),
+]
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(replay)
+
+
+def replay(
+    videos: Annotated[list[str], typer.Argument(metavar="VIDEO...", help="Videos, in the order of play.")],
+    game: GameOption = None,
+    players: PlayersOption = None,
+    settings: SetOption = None,
+    hold_at: HoldAtOption = None,
+    decisions: DecisionsOption = None,
+    pieces: PiecesOption = None,
+    count: CountOption = None,
+    annotate: AnnotateOption = None,
+    csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a row for each throw.")] = None,
+    fps: Annotated[
+        float | None, typer.Option(metavar="N", help="The frame rate, for a file with no times or wrong ones.")
+    ] = None,
+    threads: ThreadsOption = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Read each throw in a video. With --game, keep the score."""
+    from knuckle.replaying import Replay
+    from knuckle.throw_log import ThrowLog
+    from knuckle_vision.recorder import Recorder
+
+    if game is None and (players or settings or decisions or hold_at is not None):
+        fail("--players, --set, --hold-at and --decisions need a game, as in --game pig.", WRONG_USAGE)
+    if fps is not None and not 1 <= fps <= 1000:
+        fail(f"--fps takes a rate from 1 to 1000, not {fps:g}.", WRONG_USAGE)
+    _keep_apart([annotate, csv], [*map(Path, videos), decisions])
+    keeper = None if game is None else open_scorekeeper(open_game(game, players, settings), hold_at, decisions)
+    reader = open_reader(pieces or (keeper.pieces if keeper else None), threads)
+    try:
+        with ExitStack() as stack:
+            recorder = None if annotate is None else stack.enter_context(Recorder(annotate))
+            log = None if csv is None else ThrowLog(csv)
+            whole = Replay(reader, as_json, keeper, count, fps, threads, log, recorder).run(videos)
+    except InputError as error:
+        fail(error)
+    if not whole:
+        raise typer.Exit(BAD_INPUT)
+
+
+def _keep_apart(outputs: list[Path | None], inputs: list[Path | None]) -> None:
+    used = {path.resolve() for path in inputs if path}
+    for path in filter(None, outputs):
+        if path.resolve() in used:
+            fail(f"Writing {path} would overwrite a file that this command uses. Choose another name.", WRONG_USAGE)
+        used.add(path.resolve())

@@ -1,0 +1,25 @@
+"""The bundled clips, and the games that they show. `scripts/make_demos.py` renders them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Demo:
+    name: str
+    game: str
+    settings: tuple[str, ...] = ()
+    hold_at: int | None = None
+    players: str = "Ann,Bob"
+
+    @property
+    def clip(self) -> Path:
+        return Path(__file__).parent / "clips" / f"{self.name}.mp4"
+
+
+DEMOS = {
+    demo.name: demo
+    for demo in [
+        Demo("dice", "two-dice-pig", ("target=30", "entry=0", "roll-off=false", "equal-turns=false"), hold_at=15),
+    ]
+}

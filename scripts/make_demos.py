@@ -1,0 +1,37 @@
+"""Render the clips that `knuckle demo` scores. Needs the train extra. Usage: make_demos.py [NAME]..."""
+
+import sys
+from dataclasses import replace
+
+import cv2
+
+from knuckle.demos import DEMOS
+from knuckle_training.render.film import Film
+from knuckle_vision.recorder import Recorder
+
+SIZE_WH, FPS = (720, 540), 24
+DRAWN_WH = SIZE_WH[0] * 3 // 2, SIZE_WH[1] * 3 // 2  # shrinking smooths the edges
+
+
+def dice() -> Film:
+    film = Film("d6", 2, seed=3, size_wh=DRAWN_WH)
+    film.material = replace(film.material, colour=(0.96, 0.94, 0.88), layers=(), clear=0.0, ink=(0.08, 0.08, 0.1))
+    return played(film, [(3, 4), (5, 6), (2, 6), (1, 3), (4, 4)])
+
+
+def played(film: Film, throws: list[tuple]) -> Film:
+    film.wait(0.5)
+    for number, values in enumerate(throws):
+        if number:
+            film.collect()
+        film.throw(values)
+        film.wait(1.4)
+    return film
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or DEMOS:
+        with Recorder(DEMOS[name].clip, FPS, quality=25, preset="slow") as recorder:
+            for time_s, bgr in {"dice": dice}[name]().frames(FPS, noise=0):
+                recorder.write(cv2.resize(bgr, SIZE_WH, interpolation=cv2.INTER_AREA), time_s)
+        print(f"{name}: {DEMOS[name].clip.stat().st_size // 1000} kB")
