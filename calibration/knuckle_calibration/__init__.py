@@ -4,6 +4,19 @@ from knuckle_calibration.errors import CalibrationError
 from knuckle_calibration.follower import Follower
 from knuckle_calibration.profile import Profile
 from knuckle_calibration.profile_file import load_profile, save_profile
+from knuckle_calibration.sheet import sheet_pdf
+from knuckle_calibration.sheet_fit import SheetFit, fit_sheet
 from knuckle_calibration.tray_finder import Tray, find_tray
 
-__all__ = ["CalibrationError", "Follower", "Profile", "Tray", "find_tray", "load_profile", "save_profile"]
+__all__ = [
+    "CalibrationError",
+    "Follower",
+    "Profile",
+    "SheetFit",
+    "Tray",
+    "find_tray",
+    "fit_sheet",
+    "load_profile",
+    "save_profile",
+    "sheet_pdf",
+]

@@ -57,7 +57,7 @@ class Profile:
         return np.array(self.tray, np.float32)
 
     def for_size(self, size_wh: Size) -> "Profile":
-        """The same profile for a larger or smaller picture. One of another shape shows another field, and is refused."""
+        """The same profile for a larger or smaller picture. Another shape is another field, and is refused."""
         if size_wh == self.size_wh:
             return self
         stretch = np.array(size_wh) / self.size_wh

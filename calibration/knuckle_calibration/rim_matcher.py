@@ -54,7 +54,7 @@ class RimMatcher:
 
 
 def _refined(then: Array, mask: Array, now: Array, warp: Array) -> tuple[float, Array]:
-    """The correlation and the warp, to a fraction of a pixel. OpenCV masks its second picture, so this runs backwards."""
+    """The correlation and the warp, within a pixel. OpenCV masks its second picture, so this runs backwards."""
     backwards = cv2.invertAffineTransform(warp).astype(np.float32)
     try:
         match, fitted = cv2.findTransformECC(now, then, backwards, cv2.MOTION_AFFINE, _UNTIL, mask, 1)

@@ -1,13 +1,19 @@
-"""Finds a tray or a bowl in a picture."""
+"""Finds a tray or a bowl in a picture, from its edges alone. It needs no empty picture and no colour."""
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
-from knuckle_calibration.geometry import Array, Polygon, area, as_grey, as_polygon, fitted
+from knuckle_calibration.edges import Edges
+from knuckle_calibration.geometry import Array, Polygon, as_polygon, fitted, size_of
+from knuckle_calibration.rims import clearness
+from knuckle_calibration.round_rims import best_round_rim
+from knuckle_calibration.straight_rims import best_straight_rim
 
-WORK_PX = 400  # on the long side
+WORK_PX = 480  # on the long side
+LEAST_SIDE_PX = 64
+# No tray is better than a wrong one, which would hide pieces. Shadows and rows of dice stay under these.
+LEAST_WORTH, LEAST_CLEARNESS = 0.92, 0.68
 
 
 @dataclass(frozen=True)
@@ -17,13 +23,15 @@ class Tray:
 
 
 def find_tray(bgr: Array) -> Tray | None:
-    """The tray, in the picture's own pixels, or None if nothing in the picture looks like one."""
+    """The tray that covers the picture's middle, in the picture's own pixels, or None if nothing looks like one."""
     small = fitted(bgr, WORK_PX)
-    edges = cv2.dilate(cv2.Canny(cv2.GaussianBlur(as_grey(small), (0, 0), 1.2), 30, 80), np.ones((3, 3)))
-    hull = max(
-        map(cv2.convexHull, cv2.findContours(edges, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]), key=area, default=None
-    )
-    if hull is None or area(hull) < 0.05 * edges.size:
+    if min(*size_of(small), *size_of(bgr)) < LEAST_SIDE_PX:
         return None
-    corners = cv2.approxPolyDP(hull, 3, True).reshape(-1, 2)
-    return Tray(as_polygon(corners * bgr.shape[1] / small.shape[1]), len(corners) > 8)
+    edges = Edges(small)
+    segments = edges.segments()
+    rims = (rim for search in (best_straight_rim, best_round_rim) if (rim := search(edges, segments)) is not None)
+    best = max(rims, key=lambda rim: rim.worth, default=None)
+    if best is None or best.worth < LEAST_WORTH or clearness(edges, best.outline) < LEAST_CLEARNESS:
+        return None
+    outline = (best.outline + edges.half) * np.divide(size_of(bgr), size_of(small))
+    return Tray(as_polygon(outline), best.is_round)

@@ -1,0 +1,94 @@
+"""A whole tray or bowl on a table, one a seed, for measuring how well calibration finds it."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from knuckle_training.chance import Chance
+from knuckle_training.render import props
+from knuckle_training.render.geometry import UP, Array, direction, moved, place, turn
+from knuckle_training.render.gl import draw
+from knuckle_training.render.layouts import resting
+from knuckle_training.render.material import surface
+from knuckle_training.render.mesh import Mesh, lathe
+from knuckle_training.render.stage import Camera, Lighting, Stage, Thing
+from knuckle_training.sensor import develop
+from knuckle_training.shapes import kinds
+
+SIZES_WH = (640, 360), (560, 420)
+STEEPEST_DEG = 25
+FORMS = {"box": 3.0, "rounded box": 2.0, "bowl": 4.0, "hexagon": 0.6, "octagon": 0.4}
+_SIDES = {"box": 4, "rounded box": 48, "bowl": 64, "hexagon": 6, "octagon": 8}
+
+
+@dataclass(frozen=True)
+class TrayScene:
+    form: str
+    bgr: Array
+    outline: Array  # the tray's silhouette, in pixels
+    camera: Camera  # the table is the plane z = 0, in mm
+
+
+def render_tray(seed: int) -> TrayScene:
+    """The surfaces, lamps and camera faults are drawn as widely as those that the readers are trained on."""
+    chance = Chance(seed, "tray")
+    form, radius_mm = chance.weighted(FORMS), chance.uniform(70, 130)
+    heading = chance.randrange(2) * math.pi / 2 + chance.gauss(0, 0.1) if chance.flip(0.7) else chance.angle()
+    walls, floor = _meshes(chance, form, radius_mm)
+    pose, lining = place(rotation=turn(UP, heading)), surface(chance, 300)
+    outside = lining if chance.flip(0.8 if form == "bowl" else 0.4) else surface(chance, 300)
+    hull = moved(walls.points, pose)
+    camera = _camera(chance, hull)
+    things = [Thing(walls, outside, pose), Thing(floor, lining, pose), *_dice(chance, radius_mm)]
+    for _ in range(chance.choice([0, 0, 2, 4])):
+        thing = props.clutter(chance, direction(chance.angle()) * camera.span_mm * chance.uniform(0.3, 0.55))
+        if np.linalg.norm(moved(thing.mesh.points, thing.pose), axis=1).min() > np.linalg.norm(hull, axis=1).max():
+            things.append(thing)
+    table = props.table(surface(chance, camera.span_mm), -0.1)
+    bgr, _ = draw(Stage(tuple(things), table, Lighting.random(chance, camera), camera))
+    outline = cv2.convexHull(camera.pixels(hull).astype(np.float32)).reshape(-1, 2)
+    return TrayScene(form, develop(chance, bgr, harshness=0.6), outline, camera)
+
+
+def _meshes(chance: Chance, form: str, radius_mm: float) -> tuple[Mesh, Mesh]:
+    """The walls and the floor. A box is a small polygon with its quarters pulled apart."""
+    top, thick = chance.uniform(15, 45), chance.uniform(3, 14)
+    lean = radius_mm * chance.uniform(0.25, 0.55) if form == "bowl" else top * chance.uniform(0, 0.4)
+    lip = lean + radius_mm * chance.uniform(0.05, 0.25) if "box" in form else radius_mm
+    foot = lip - lean
+    slope = np.linspace(1, 0, 9)
+    inside = zip(foot + lean * slope, top * 0.97 * slope ** (2.5 if form == "bowl" else 1), strict=True)
+    rim = [(foot + thick, 0), (lip + thick, top - 1.5), (lip + thick - 1, top), (lip + 1, top)]
+    walls, ring = lathe([*rim, *inside], _SIDES[form]), lathe([(foot + 1, 0.02), (0, 0.02)], _SIDES[form]).points[::2]
+    apart = np.array([radius_mm * chance.uniform(1, 1.6) - lip, radius_mm - lip, 0]) * ("box" in form)
+    ring = ring + np.sign(ring) * apart
+    fan = np.array([(0, index, index + 1) for index in range(1, len(ring) - 1)])
+    return (
+        Mesh(walls.points + np.sign(walls.points) * apart, walls.normals, walls.triangles),
+        Mesh(ring, np.tile(UP, (len(ring), 1)), fan),
+    )
+
+
+def _camera(chance: Chance, hull: Array) -> Camera:
+    """A camera over the tray, which fills from half to nearly all of the picture's height or width."""
+    size_wh, width_share = chance.choice(SIZES_WH), chance.spread(0.6, 1.3)  # the lens: from 75 to 42 degrees wide
+    toward = direction(chance.angle(), math.radians(chance.triangular(0.1, STEEPEST_DEG, 5)))
+    aim, roll = direction(chance.angle()) * chance.uniform(0, 25), chance.around(0.05)
+    if chance.flip(0.7):  # square to the table, as on a stand
+        toward = direction(chance.randrange(4) * math.pi / 2, math.acos(toward[2]))
+    fill, span_mm = chance.uniform(0.55, 0.98), 200.0
+    while True:
+        camera = Camera(aim + toward * span_mm * width_share, aim, span_mm, size_wh, roll)
+        if np.abs(camera.pixels(hull) / size_wh - 0.5).max() < fill / 2:
+            return camera
+        span_mm *= 1.03
+
+
+def _dice(chance: Chance, radius_mm: float) -> list[Thing]:
+    kind, count = kinds()["d6"], chance.choice([0, 0, 2, 5])
+    shape = kind.shape(chance)
+    material = kind.material(chance, shape)
+    spots = (direction(math.tau * index / count) * radius_mm * chance.uniform(0.2, 0.4) for index in range(count))
+    return [Thing(shape.mesh, material, resting(chance, shape, spot) @ place(scale=shape.scale)) for spot in spots]
