@@ -1,0 +1,107 @@
+"""`knuckle play`: a live table, with its score on a web page."""
+
+import tempfile
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from knuckle.demos import DEMOS, Demo
+from knuckle.game_options import PlayersOption, SetOption, open_game, read_settings
+from knuckle.reading_options import PiecesOption, ThreadsOption, open_reader
+from knuckle.table.options import DataOption, data_folder
+from knuckle.terminal import WRONG_USAGE, fail
+from knuckle.tray_options import TrayOption, open_tray
+
+if TYPE_CHECKING:
+    from knuckle.table.evening import Wanted
+    from knuckle_vision.cameras import Camera
+
+DEFAULT_PORT = 8000
+_SOURCES = "auto, pi, a webcam's number, a stream's URL, a video file, demo, or none to type every throw."
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(play)
+
+
+def play(
+    name: Annotated[
+        str | None, typer.Argument(metavar="[GAME]", help="Without it, the last game goes on or the page asks.")
+    ] = None,
+    players: PlayersOption = None,
+    settings: SetOption = None,
+    source: Annotated[str, typer.Option("--camera", metavar="SOURCE", help=_SOURCES)] = "auto",
+    port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free port.")] = DEFAULT_PORT,
+    data: DataOption = None,
+    lan: Annotated[bool, typer.Option("--lan", help="Let phones on this network in, by QR code.")] = False,
+    token: Annotated[str | None, typer.Option(metavar="T", help="Ask for this token, with or without --lan.")] = None,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open the page here.")] = False,
+    addresses: Annotated[bool, typer.Option("--addresses", help="Only show the addresses and QR codes.")] = False,
+    record: Annotated[Path | None, typer.Option(metavar="VIDEO", help="Save a video, such as evening.mkv.")] = None,
+    button: Annotated[int | None, typer.Option(metavar="PIN", min=0, help="A button on this GPIO pin holds.")] = None,
+    hold_key: Annotated[Path | None, typer.Option(metavar="DEVICE", help="Any key of this keyboard holds.")] = None,
+    pieces: PiecesOption = None,
+    tray: TrayOption = None,
+    threads: ThreadsOption = None,
+) -> None:
+    """Run a live table: the camera reads each throw, and a web page keeps the score."""
+    from knuckle.table.errors import TableError
+    from knuckle.table.evening import Door, Rig, run_table
+    from knuckle.table.web.tokens import is_token, lasting_tokens
+    from knuckle.table.welcome import show_addresses
+    from knuckle_vision.errors import InputError
+
+    if token is not None and not is_token(token):
+        fail("--token takes up to 200 ASCII letters, digits and signs, without spaces.", WRONG_USAGE)
+    try:
+        camera = _camera(source)
+        if record and camera is None:
+            fail("--record needs a camera, and --camera is none.", WRONG_USAGE)
+        if isinstance(camera, Demo) and name is None:
+            name, players, settings = camera.game, players or camera.players, [*camera.settings, *(settings or ())]
+        wanted, stand_ins = _game(name, players, settings or [], pieces)
+        if camera is not None and pieces is not None:
+            open_reader(pieces, threads)
+        open_tray(tray)
+        with ExitStack() as stack:
+            if isinstance(camera, Demo) and data is None:  # a demo is not one of the family's games
+                data = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="knuckle-demo-")))
+            folder = data_folder(data)
+            tokens = lasting_tokens(folder, token) if lan or token else None
+            if addresses:
+                show_addresses(port, tokens, lan)
+                return
+            rig = Rig(camera, tray, stand_ins, threads, record, button, hold_key)
+            run_table(folder, wanted, rig, Door(port, lan, tokens, not no_browser))
+    except (TableError, InputError) as error:
+        fail(error)
+
+
+def _camera(source: str) -> "Camera | Demo | None":
+    from knuckle_vision.cameras import open_camera
+
+    word = source.strip().lower()
+    if word == "none":
+        return None
+    return DEMOS["dice"] if word == "demo" else open_camera(source)
+
+
+def _game(
+    name: str | None, players: str | None, settings: list[str], pieces: str | None
+) -> "tuple[Wanted | None, dict[str, str]]":
+    """The game asked for, and the kind that `--pieces` has the camera read in place of its own."""
+    from knuckle.table.evening import Wanted
+    from knuckle_rules.options import plain_name
+
+    if name is None:
+        if players is not None or settings:
+            fail("--players and --set need a game, as in: knuckle play pig --players Ann,Bob", WRONG_USAGE)
+        return None, {"d6": pieces} if pieces else {}
+    game = open_game(name, players, settings)
+    if pieces and "pieces" in game.options:
+        return _game(name, players, [f"pieces={pieces}", *settings], None)
+    options = {key: game.options[key] for key in map(plain_name, read_settings(settings))}
+    names = [player["name"] for player in game.state()["players"]]
+    return Wanted(game.name, names, options), {game.expects().pieces: pieces} if pieces else {}

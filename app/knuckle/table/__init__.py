@@ -1,0 +1,1 @@
+"""The live table: a game on disk, the camera and buttons that feed it (`rig`), and its server and page (`web`)."""

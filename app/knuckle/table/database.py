@@ -1,0 +1,98 @@
+"""The SQLite file: where it lives, its version, and transactions that survive a power cut."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from knuckle.table.errors import StorageError
+
+SCHEMA_VERSION = 1
+DATABASE_FILE, LOCK_FILE = "table.sqlite3", "table.lock"
+_SCHEMA = Path(__file__).with_name("schema.sql")
+
+
+@contextmanager
+def claim(folder: Path) -> Iterator[None]:
+    """Make the folder, and keep other tables out of it. The system drops the lock when the process dies."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock = sqlite3.connect(folder / LOCK_FILE, timeout=0, isolation_level=None)
+    except (OSError, sqlite3.Error) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise StorageError(
+            f"Games cannot be kept in {folder}: {cause}. Give --data a folder you can write to."
+        ) from error
+    with closing(lock):
+        try:
+            lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+        except sqlite3.Error as error:
+            raise StorageError(f"Another table is using {folder}. Stop it, or give --data another folder.") from error
+        yield
+
+
+class Database:
+    """One connection. Its owner sees to it that only one thread uses it at a time."""
+
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / DATABASE_FILE
+        try:
+            self._connection = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
+        except sqlite3.Error as error:
+            raise self._failure(error) from error
+        try:
+            self._prepare()
+        except StorageError:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def rows(self, sql: str, *values: object) -> list[Any]:
+        try:
+            return self._connection.execute(sql, values).fetchall()
+        except sqlite3.Error as error:
+            raise self._failure(error) from error
+
+    def value(self, sql: str, *values: object) -> Any:
+        """The first column of the first row, or None."""
+        rows = self.rows(sql, *values)
+        return rows[0][0] if rows else None
+
+    def insert(self, sql: str, *values: object) -> int:
+        self.rows(sql, *values)
+        return int(self.value("SELECT last_insert_rowid()"))
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All of it is on the disk when the block ends, or none of it."""
+        self.rows("BEGIN IMMEDIATE")
+        try:
+            yield
+            self.rows("COMMIT")
+        finally:
+            if self._connection.in_transaction:
+                self.rows("ROLLBACK")
+
+    def _prepare(self) -> None:
+        version = self.value("PRAGMA user_version")
+        if version > SCHEMA_VERSION:
+            raise StorageError(f"{self.path} was written by a newer knuckle. Upgrade, or give --data another folder.")
+        self.rows("PRAGMA journal_mode = WAL")
+        self.rows("PRAGMA synchronous = FULL")
+        if version == 0:
+            try:
+                schema = _SCHEMA.read_text("utf-8")
+                self._connection.executescript(f"BEGIN;\n{schema}\nPRAGMA user_version = {SCHEMA_VERSION}; COMMIT")
+            except sqlite3.Error as error:
+                raise self._failure(error) from error
+
+    def _failure(self, error: sqlite3.Error) -> StorageError:
+        if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+            return StorageError(
+                "The disk is full or failing, so the last move was not saved. Earlier moves are safe. "
+                "Free some space, then throw or tap again."
+            )
+        return StorageError(f"{self.path} cannot be used: {error}. Move it away, or give --data another folder.")

@@ -1,0 +1,53 @@
+"""Hands the newest snapshot of the table to any number of listeners."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from threading import Lock
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    revision: int  # the id of the last event on disk
+    state: str  # JSON, for programs
+    view: str  # JSON, for the page
+
+
+class Feed:
+    """Nothing is queued for a listener, so one that stalls costs no memory and holds nobody up."""
+
+    def __init__(self, first: Snapshot) -> None:
+        self.latest = first
+        self._wakers: set[Callable[[], object]] = set()
+        self._lock = Lock()
+
+    @property
+    def listeners(self) -> int:
+        return len(self._wakers)
+
+    def publish(self, snapshot: Snapshot) -> None:
+        """From any thread."""
+        with self._lock:
+            self.latest = snapshot
+            for wake in self._wakers:
+                with suppress(RuntimeError):  # its event loop has ended
+                    wake()
+
+    async def follow(self, patience_s: float) -> AsyncGenerator[Snapshot, None]:
+        """The snapshot now, then after each change, and again whenever nothing has changed for `patience_s`."""
+        changed = asyncio.Event()
+        wake = partial(asyncio.get_running_loop().call_soon_threadsafe, changed.set)
+        with self._lock:
+            self._wakers.add(wake)
+        try:
+            while True:
+                changed.clear()
+                yield self.latest
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(patience_s):
+                        await changed.wait()
+        finally:
+            with self._lock:
+                self._wakers.discard(wake)

@@ -1,0 +1,78 @@
+"""A stored game, played through to where it stands."""
+
+from collections.abc import Iterable
+
+from knuckle.table.errors import Conflict, StorageError
+from knuckle.table.store import GameRecord
+from knuckle_rules import IllegalMove, Outcome, RulesError
+from knuckle_rules.game import start_game
+from knuckle_rules.notation import EDIT_FORMS, TABLE_FORMS, split
+from knuckle_rules.players import name_key
+
+
+def verb_of(move: str) -> str:
+    return move.partition(" ")[0]
+
+
+def is_edit(move: str) -> bool:
+    return verb_of(move) in EDIT_FORMS
+
+
+class Match:
+    """Each line played is a step. A move's key is the step that first made it, which no later edit changes."""
+
+    def __init__(self, record: GameRecord, lines: Iterable[str] = ()) -> None:
+        self.id, self.paused, self.first_players = record.id, record.paused, record.players
+        self.step = 0
+        self.keys: list[int] = []  # one for each move of the history
+        try:
+            self.game = start_game(record.name, record.players, record.options)
+            for line in lines:
+                self.play(line)
+        except RulesError as error:
+            raise StorageError(f"Game {record.id} ({record.name}) cannot be opened. {error}") from error
+
+    def play(self, line: str) -> Outcome:
+        outcome = self.game.play(line)
+        self.step += 1
+        verb = verb_of(outcome.move)
+        if verb in ("undo", "delete"):
+            del self.keys[outcome.number - 1]
+        elif verb != "correct":
+            self.keys.insert(outcome.number - 1, self.step)
+        return outcome
+
+    @property
+    def mark(self) -> tuple[int, bool]:
+        """Differs after any change."""
+        return self.step, self.paused
+
+    def staying(self) -> list[str]:
+        """The players who have not left. Those who were knocked out are still at the table."""
+        gone: set[str] = set()
+        for move in self.game.history:
+            if verb_of(move.move) in ("leave", "join") and not move.illegal:
+                verb, name = split(move.move)
+                gone = gone | {name_key(name)} if verb == "leave" else gone - {name_key(name)}
+        return [player["name"] for player in self.game.state()["players"] if name_key(player["name"]) not in gone]
+
+    def is_throw(self, move: str) -> bool:
+        """Whether a move, in the notation's own spelling, is a throw."""
+        return not is_edit(move) and verb_of(move) not in map(verb_of, self.game.forms + TABLE_FORMS)
+
+    def number(self, key: int) -> int:
+        if key not in self.keys:
+            raise Conflict("That move has already been taken out.")
+        return self.keys.index(key) + 1
+
+    def thrower_after_hold(self, number: int) -> str | None:
+        """Whose that throw would be, had the player before it held. None if they could not have."""
+        if "hold" not in self.game.forms:
+            return None
+        try:
+            self.game.play(f"insert {number} hold")
+        except IllegalMove:
+            return None
+        hold, throw = self.game.history[number - 1 : number + 1]
+        self.game.play(f"delete {number}")
+        return None if throw.illegal or throw.player == hold.player else throw.player

@@ -1,0 +1,119 @@
+"""Plays moves and readings into a match, in the order they happened, and writes each one down."""
+
+from collections.abc import Mapping
+
+from knuckle.table.errors import Conflict
+from knuckle.table.match import Match, is_edit
+from knuckle.table.questions import Imply, Question, only_moved, weigh
+from knuckle.table.store import Arrival, Store
+from knuckle_rules import Outcome, RulesError
+from knuckle_vision.reading import Contact, Reading, Status
+
+
+class Referee:
+    """Works inside its caller's transaction. Arrivals wait in line, and only the first is ever asked about."""
+
+    def __init__(self, store: Store, match: Match) -> None:
+        self.store, self.match = store, match
+        self.asking: tuple[Arrival, Question] | None = None
+        self.said: list[str] = []  # for the caller to announce and clear
+
+    def move(self, line: str) -> None:
+        """A typed or tapped move. A throw answers the open question, and a hold waits behind it."""
+        move = self.match.game.normalize(line)
+        if self.asking and not self.asking[1].decision_due:
+            arrival, question = self.asking
+            if self.match.is_throw(move):
+                self._play(move, arrival)
+                return
+            if move == "hold" and not question.passing:
+                self.hold()
+                return
+            if question.passing:
+                self.store.end_wait(arrival.id, None)
+        self._play(move)
+
+    def hold(self) -> None:
+        """A hold from a button, where nobody reads an error: if it cannot be played, that is announced."""
+        if self.asking and self.asking[1].decision_due:
+            self._try_hold()
+        else:
+            self.store.add_arrival(self.match.id, None)
+
+    def is_throw(self, reading: Reading) -> bool:
+        """Whether a reading could matter to the game."""
+        game = self.match.game
+        if self.match.paused or game.over or not reading.pieces:
+            return False
+        return self.asking is not None or not only_moved(reading, game.expects(), " ".join(game.moves[-1:]).split())
+
+    def answer(self, arrival_id: int, line: str | None) -> None:
+        """Settle the open question with a throw, or with None if it does not count."""
+        if self.asking is None or self.asking[0].id != arrival_id:
+            raise Conflict("That throw has already been settled.")
+        if line is None:
+            self.store.end_wait(arrival_id, None)
+            self.said.append("That throw doesn't count")
+        else:
+            self.move(line)
+
+    def catch_up(self) -> None:
+        """Play what waits, as far as the first throw that needs an answer."""
+        self.asking = None
+        while not self.match.game.over and (line := self.store.waiting(self.match.id, most=2)):
+            arrival, followed = line[0], len(line) > 1
+            question = self._take(arrival)
+            if question and question.passing and followed:
+                self.store.end_wait(arrival.id, None)
+            elif question:
+                self.asking = arrival, question
+                return
+
+    def _take(self, arrival: Arrival) -> Question | None:
+        if arrival.reading is None:
+            self._try_hold()
+            self.store.end_wait(arrival.id, None)
+            return None
+        verdict = weigh(arrival.reading, self.match.game.expects())
+        if isinstance(verdict, Question):
+            return verdict
+        try:
+            self._play(verdict.move, None if isinstance(verdict, Imply) else arrival)
+        except RulesError as error:
+            return Question(f"What was thrown? {error}")
+        return None
+
+    def _try_hold(self) -> None:
+        if "hold" not in self.match.game.forms:
+            self.said.append("Nobody holds in this game")
+            return
+        try:
+            self._play("hold")
+        except RulesError as error:
+            self.said.append(f"No hold: {str(error).partition(' Expected ')[0]}")
+
+    def _play(self, move: str, arrival: Arrival | None = None) -> None:
+        match, expected = self.match, self.match.game.expects()
+        outcome = match.play(move)
+        self.store.add_line(match.id, match.step, outcome.move)
+        self.said += outcome.lines
+        if arrival:
+            self.store.end_wait(arrival.id, match.step)
+        if is_edit(outcome.move):
+            self._report("correction", outcome, {"made_illegal": [later.number for later in outcome.made_illegal]})
+        elif match.is_throw(outcome.move):
+            seen = arrival.reading if arrival else None
+            reading = seen.to_dict() if seen else _typed_reading(outcome.move, expected.pieces)
+            self._report("throw", outcome, reading | {"typed": seen is None, "player": expected.player})
+
+    def _report(self, kind: str, outcome: Outcome, details: Mapping[str, object]) -> None:
+        self.store.add_event(kind, {**details, "move": outcome.move, "move_number": outcome.number})
+
+
+def _typed_reading(move: str, kind: str) -> dict[str, object]:
+    """A typed throw in the shape of a reading. Its pieces lie nowhere, so they have no box."""
+    words = move.split()
+    touch = Contact(words.pop()) if words[-1] in tuple(Contact) else None
+    values = [int(word) if word.isdecimal() and kind != "poker" else word for word in words]
+    reading = Reading(Status.OK, contact=touch or (Contact.APART if kind == "pig" else None))
+    return reading.to_dict() | {"pieces": [{"kind": kind, "value": value, "confidence": 1.0} for value in values]}

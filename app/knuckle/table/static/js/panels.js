@@ -1,0 +1,42 @@
+// What lies on the table besides the scores: tiles, bets, the pot, the oracle's answer.
+
+import { button, fill, html, titled } from "./dom.js";
+import { play, table } from "./table.js";
+
+const tilesOf = (choice) => choice.move.split(" ").slice(1);
+
+/** A row of tiles to tap. The game says which sets may be played: each is a choice that names its tiles. */
+function tiles(title, items) {
+  const row = html("div.tiles", { role: "group", "aria-label": title });
+  const choices = table.may_play ? table.game.expects.choices : [];
+  const fitting = (picked) => choices.filter((choice) => picked.every((tile) => tilesOf(choice).includes(tile)));
+
+  function tap(tile, picked) {
+    if (picked.includes(tile)) return draw(picked.filter((other) => other !== tile));
+    const now = fitting([...picked, tile]).length ? [...picked, tile] : [tile];
+    const whole = fitting(now).find((choice) => tilesOf(choice).length === now.length);
+    return whole ? play(whole.move) : draw(now);
+  }
+
+  function draw(picked) {
+    const tile = ({ label, active }) =>
+      button(label, () => tap(label, picked), "tile", {
+        is: { shut: !active, partner: picked.length && fitting([...picked, label]).length },
+        disabled: !fitting([label]).length,
+        "aria-pressed": String(picked.includes(label)),
+      });
+    fill(row, items.map(tile));
+  }
+
+  draw([]);
+  return row;
+}
+
+const fact = (item) => html("div.fact", {}, html("dt", {}, item.label), html("dd", { is: { long: item.value.length > 6 } }, item.value));
+
+export function panel({ title, kind, items }) {
+  if (kind === "tiles") return tiles(title, items);
+  if (kind === "facts") return html("dl.facts", { "aria-label": title }, items.map(fact));
+  const quotes = items.map((item) => [html("p", {}, item.value), html("cite", {}, `${titled(title)} · ${item.label}`)]);
+  return html("blockquote", {}, quotes);
+}

@@ -1,0 +1,32 @@
+// An unsure throw: its crop, the best guesses, and the throws that queue behind it.
+
+import { button, html } from "./dom.js";
+import { pad } from "./pad.js";
+import { throwOf } from "./pieces.js";
+import { act, openSheet, picture } from "./sheet.js";
+import { play, table } from "./table.js";
+
+export function question(game) {
+  const { arrival, text, guesses, decision_due } = game.question;
+  const settle = (move) => act(`arrivals/${arrival}`, { move });
+  const crop = () => picture(`arrivals/${arrival}/crop`, "The pieces, close up");
+  const typeIt = () => openSheet("What was thrown?", crop(), pad(game.expects, settle));
+  const answers = decision_due
+    ? game.expects.choices.map((choice) => button(choice.label, () => play(choice.move), "primary"))
+    : guesses.map((move) => button(throwOf(game.expects.pieces, move), () => settle(move), "guess"));
+  return [
+    html("h2", {}, text),
+    crop(),
+    table.may_play && [
+      html("div.row.answers", {}, answers),
+      html("div.row", {}, !decision_due && button("Something else", typeIt), button("Doesn't count", () => settle(null))),
+    ],
+  ];
+}
+
+export function queue(game) {
+  const behind = game.waiting.slice(1);
+  const unlisted = game.waiting_count - game.waiting.length;
+  const entry = (move) => html("li", {}, move ? throwOf(game.expects.pieces, move) : "Hold");
+  return behind.length > 0 && [html("span.hint", {}, "Waiting"), html("ol", {}, behind.map(entry)), unlisted > 0 && `and ${unlisted} more`];
+}

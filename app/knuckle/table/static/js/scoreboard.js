@@ -1,0 +1,39 @@
+// The players and their scores.
+
+import { html } from "./dom.js";
+
+/** The player's own colour, by their place at the table. */
+export function colourOf(game, name) {
+  const seat = game.players.findIndex((player) => player.name === name);
+  return { "--player": seat < 0 ? "var(--dim)" : `var(--seat-${seat % 6})` };
+}
+
+function remark(player, game) {
+  if (game.winners.includes(player.name)) return game.winners.length > 1 ? "shares the win" : "wins!";
+  if (player.out) return "out";
+  if (player.name === game.to_play) return "to play";
+  return game.score_label === "Points" ? "" : game.score_label.toLowerCase();
+}
+
+function progress(player, game, atStake) {
+  const target = game.options.rounds ? null : (game.options.target ?? game.options.limit);
+  if (!target) return null;
+  const share = (points) => `${Math.min(100, (100 * points) / target)}%`;
+  return html("span.progress", { style: { "--banked": share(player.score), "--at-stake": share(player.score + atStake) } });
+}
+
+export function scores(game) {
+  return game.players.map((player) => {
+    const playing = player.name === game.to_play;
+    const atStake = playing ? game.turn_points : 0;
+    const is = { playing, out: player.out, winner: game.winners.includes(player.name) };
+    return html(
+      "li.player",
+      { is, style: colourOf(game, player.name), "aria-current": playing && "true" },
+      html("span.who", {}, html("bdi.name", {}, player.name), html("span.remark", {}, remark(player, game))),
+      atStake !== 0 && html("span.at-stake", { title: "This turn" }, `${"target" in game.options ? "+" : ""}${atStake}`),
+      html("span.score", { title: game.score_label, is: { long: String(player.score).length > 3 } }, String(player.score)),
+      progress(player, game, atStake),
+    );
+  });
+}

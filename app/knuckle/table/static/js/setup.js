@@ -1,0 +1,64 @@
+// Chooses a game, its house rules and its players.
+
+import { get } from "./api.js";
+import { button, fill, html, titled } from "./dom.js";
+import { recall, remember } from "./memory.js";
+import { act, openSheet } from "./sheet.js";
+import { table } from "./table.js";
+
+function optionInput(option) {
+  const { name, kind, choices, minimum, maximum } = option;
+  if (kind === "flag") return html("input", { name, type: "checkbox", checked: option.default });
+  if (kind === "choice") return html("select", { name }, choices.map((value) => html("option", { selected: value === option.default }, value)));
+  const limits = kind === "number" && { type: "number", min: minimum, max: maximum };
+  return html("input", { name, ...limits, value: option.default, placeholder: "none", required: option.default !== null });
+}
+
+function optionRow(option) {
+  return html("label.option", {}, html("span", {}, titled(option.name), html("small.hint", {}, option.help)), optionInput(option));
+}
+
+function playerRow(name) {
+  const input = html("input", { value: name, "aria-label": "Player", placeholder: "Name", maxlength: 60, autocomplete: "off" });
+  const row = html("li.line", {}, input, button("Remove", () => row.remove(), "quiet"));
+  return row;
+}
+
+function openGame(game) {
+  const seated = table.game?.players.map((player) => player.name) ?? recall("players") ?? ["", ""];
+  const seats = html("ol.seats", {}, seated.map(playerRow));
+  const rules = html("div", {}, game.options.filter((option) => option.kind !== "file").map(optionRow));
+
+  function addPlayer() {
+    seats.append(playerRow(""));
+    seats.lastChild.firstChild.focus();
+  }
+
+  function onsubmit(event) {
+    event.preventDefault();
+    const names = [...seats.querySelectorAll("input")].map((input) => input.value.trim()).filter(Boolean);
+    const setting = (input) => [input.name, input.type === "checkbox" ? input.checked : input.value || null];
+    const options = Object.fromEntries([...rules.querySelectorAll("input, select")].map(setting));
+    if (names.length) remember("players", names);
+    act("games", { game: game.name, players: names.length || game.has_winner ? names : ["Player"], options });
+  }
+
+  const form = html(
+    "form",
+    { onsubmit },
+    [html("h3", {}, "Who is playing?"), seats, button("Add a player", addPlayer)],
+    rules.children.length > 0 && [html("h3", {}, "House rules"), rules],
+    html("button.primary", {}, "Start"),
+  );
+  openSheet(titled(game.name), html("p.hint", {}, game.summary), form);
+}
+
+export function catalogue() {
+  const cards = html("div.catalogue");
+  const card = (game) =>
+    button([html("b", {}, titled(game.name)), html("small", {}, game.summary)], () => openGame(game), "card", { "data-game": game.name });
+  get("catalogue").then((games) => fill(cards, games.map(card)));
+  return cards;
+}
+
+export const openSetup = () => openSheet("Choose a game", catalogue());

@@ -1,0 +1,30 @@
+// Speaks each call once, in this browser's own voice. Calls from before the page was opened are old news.
+
+import { recall, remember } from "./memory.js";
+
+let heardUpTo = null;
+
+export const canSpeak = "speechSynthesis" in window;
+export let speaking = canSpeak && recall("voice") === true;
+
+function speak(text) {
+  const utterance = new SpeechSynthesisUtterance(text);
+  utterance.lang = "en";
+  // Some voices are made by a server, and the table sends nothing to the internet.
+  const local = speechSynthesis.getVoices().filter((voice) => voice.localService);
+  utterance.voice = local.find((voice) => voice.lang.startsWith("en")) ?? local[0] ?? null;
+  speechSynthesis.speak(utterance);
+}
+
+export function toggleVoice() {
+  speaking = !speaking;
+  remember("voice", speaking);
+  if (speaking) speak("Voice on"); // a phone only lets a page speak that began to during a tap
+  else speechSynthesis.cancel();
+}
+
+export function announce({ calls, revision }) {
+  const news = calls.filter((call) => heardUpTo !== null && call.id > heardUpTo);
+  heardUpTo = revision;
+  if (speaking) for (const line of news.flatMap((call) => call.lines)) speak(line);
+}

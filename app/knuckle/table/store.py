@@ -1,0 +1,177 @@
+"""Games, moves, readings and pictures on disk."""
+
+import json
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from knuckle.table.database import Database
+from knuckle.table.errors import NotFound
+from knuckle_vision.reading import Contact, Piece, Reading, Reason, Status
+
+PICTURE_CAP_MB = 200  # about 2,500 throws
+KEPT_EVENTS = 10_000  # how far back a program can resume
+LARGEST_ID = 2**63 - 1
+
+_GAME = "SELECT id, name, players, options, state, started_at, paused FROM games"
+_PICTURE_BYTES = "length(whole) + length(crop)"
+
+
+@dataclass(frozen=True)
+class GameRecord:
+    id: int
+    name: str
+    players: list[str]
+    options: dict[str, Any]
+    state: dict[str, Any]
+    started_at: float
+    paused: bool
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """A throw that the camera saw or, without a reading, a hold that came after one."""
+
+    id: int
+    reading: Reading | None
+
+
+@dataclass(frozen=True)
+class Pictures:
+    """A throw as JPEGs: the whole tray, and its pieces close up."""
+
+    whole: bytes
+    crop: bytes
+
+
+@dataclass(frozen=True)
+class Event:
+    id: int
+    kind: str
+    data: str  # JSON
+
+
+class Store:
+    """Changes go inside `with store.transaction()`."""
+
+    def __init__(
+        self, folder: Path, picture_cap_bytes: int = PICTURE_CAP_MB * 10**6, clock: Callable[[], float] = time.time
+    ) -> None:
+        self._db = Database(folder)
+        self._picture_cap_bytes, self._clock = picture_cap_bytes, clock
+        self.transaction, self.close = self._db.transaction, self._db.close
+
+    # Games and their moves.
+
+    def add_game(self, name: str, players: Sequence[str], options: Mapping[str, object]) -> int:
+        row = name, json.dumps(players), json.dumps(options), self._clock()
+        sql = "INSERT INTO games (name, players, options, started_at, state, opened) VALUES (?, ?, ?, ?, '{}', 0)"
+        return self._db.insert(sql, *row)
+
+    def put_on_table(self, game: int) -> None:
+        self._db.rows("UPDATE games SET opened = (SELECT max(opened) + 1 FROM games) WHERE id = ?", game)
+
+    def save_state(self, game: int, state: Mapping[str, object]) -> None:
+        self._db.rows("UPDATE games SET state = ? WHERE id = ?", json.dumps(state), game)
+
+    def set_paused(self, game: int, paused: bool) -> None:
+        self._db.rows("UPDATE games SET paused = ? WHERE id = ?", paused, game)
+
+    def games(self, most: int = -1) -> list[GameRecord]:
+        """The one on the table first, then the others by when they were last there."""
+        return [_record(*row) for row in self._db.rows(f"{_GAME} ORDER BY opened DESC LIMIT ?", most)]
+
+    def game(self, game: int) -> GameRecord:
+        rows = self._db.rows(f"{_GAME} WHERE id = ?", game) if 0 < game <= LARGEST_ID else []
+        if not rows:
+            raise NotFound(f"There is no game {game}. `knuckle history` lists them.")
+        return _record(*rows[0])
+
+    def add_line(self, game: int, step: int, line: str) -> None:
+        self._db.rows("INSERT INTO moves VALUES (?, ?, ?, ?)", game, step, line, self._clock())
+
+    def lines(self, game: int) -> list[str]:
+        return [line for (line,) in self._db.rows("SELECT line FROM moves WHERE game = ? ORDER BY step", game)]
+
+    def times(self, game: int) -> dict[int, float]:
+        return dict(self._db.rows("SELECT step, played_at FROM moves WHERE game = ?", game))
+
+    def has_request(self, request: str) -> bool:
+        return bool(self._db.value("SELECT 1 FROM requests WHERE id = ?", request))
+
+    def add_request(self, request: str) -> None:
+        self._db.rows("INSERT INTO requests VALUES (?)", request)
+
+    # What the camera saw.
+
+    def add_arrival(self, game: int, reading: Reading | None) -> int:
+        text = None if reading is None else json.dumps(asdict(reading))
+        return self._db.insert("INSERT INTO arrivals (game, reading) VALUES (?, ?)", game, text)
+
+    def waiting(self, game: int, most: int) -> list[Arrival]:
+        sql = "SELECT id, reading FROM arrivals INDEXED BY arrivals_waiting WHERE game = ? AND waiting ORDER BY id"
+        return [_arrival(*row) for row in self._db.rows(f"{sql} LIMIT ?", game, most)]
+
+    def count_waiting(self, game: int) -> int:
+        return int(self._db.value("SELECT count(*) FROM arrivals WHERE game = ? AND waiting", game))
+
+    def end_wait(self, arrival: int, step: int | None) -> None:
+        self._db.rows("UPDATE arrivals SET waiting = 0, step = ? WHERE id = ?", step, arrival)
+
+    def arrival_of(self, game: int, step: int) -> Arrival | None:
+        rows = self._db.rows("SELECT id, reading FROM arrivals WHERE game = ? AND step = ?", game, step)
+        return _arrival(*rows[0]) if rows else None
+
+    def add_pictures(self, arrival: int, pictures: Pictures) -> None:
+        """The oldest pictures make room, once the cap is reached."""
+        self._db.rows("INSERT INTO pictures VALUES (?, ?, ?)", arrival, pictures.whole, pictures.crop)
+        excess = self.picture_bytes() - self._picture_cap_bytes
+        while excess > 0:
+            [(oldest, size)] = self._db.rows(f"SELECT arrival, {_PICTURE_BYTES} FROM pictures ORDER BY 1 LIMIT 1")
+            self._db.rows("DELETE FROM pictures WHERE arrival = ?", oldest)
+            excess -= size
+
+    def picture_bytes(self) -> int:
+        return int(self._db.value(f"SELECT total({_PICTURE_BYTES}) FROM pictures"))
+
+    def pictures(self, arrival: int) -> Pictures:
+        rows = self._db.rows("SELECT whole, crop FROM pictures WHERE arrival = ?", min(max(arrival, 0), LARGEST_ID))
+        if not rows:
+            raise NotFound("That throw's picture is no longer kept.")
+        return Pictures(*rows[0])
+
+    # Events for other programs.
+
+    def add_event(self, kind: str, data: Mapping[str, object]) -> int:
+        event = self._db.insert("INSERT INTO events (kind, data) VALUES (?, ?)", kind, json.dumps(data))
+        self._db.rows("DELETE FROM events WHERE id <= ?", event - KEPT_EVENTS)
+        return event
+
+    def last_event(self) -> int:
+        return int(self._db.value("SELECT max(id) FROM events") or 0)
+
+    def events(self, after: int, up_to: int, most: int) -> list[Event]:
+        """The throws and corrections in that span. States are left out, since only the newest matters."""
+        sql = "SELECT id, kind, data FROM events WHERE id > ? AND id <= ? AND kind != 'state' ORDER BY id LIMIT ?"
+        return [Event(*row) for row in self._db.rows(sql, after, up_to, most)]
+
+
+def _record(game: int, name: str, players: str, options: str, state: str, started_at: float, paused: int) -> GameRecord:
+    return GameRecord(game, name, json.loads(players), json.loads(options), json.loads(state), started_at, bool(paused))
+
+
+def _arrival(arrival: int, text: str | None) -> Arrival:
+    if text is None:
+        return Arrival(arrival, None)
+    row = json.loads(text)
+    pieces = tuple(map(_piece, row["pieces"]))
+    reason, contact = row["reason"] and Reason(row["reason"]), row["contact"] and Contact(row["contact"])
+    return Arrival(arrival, Reading(Status(row["status"]), pieces, reason, contact, row["file"], row["time_s"]))
+
+
+def _piece(row: Mapping[str, Any]) -> Piece:
+    outline, guesses = (tuple((first, second) for first, second in row[key]) for key in ("outline", "guesses"))
+    doubt = row["doubt"] and Reason(row["doubt"])
+    return Piece(row["kind"], row["value"], row["confidence"], tuple(row["box"]), outline, doubt, guesses)

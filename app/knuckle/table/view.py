@@ -1,0 +1,55 @@
+"""The table as plain data: the state for programs, and everything that the page draws."""
+
+from dataclasses import asdict
+from typing import Any
+
+from knuckle.table.questions import as_move
+from knuckle.table.referee import Referee
+from knuckle_rules import Played
+
+RECENT_MOVES = 30  # sent with every change; the page asks for earlier ones
+SHOWN_WAITING = 12
+
+_NO_GAME = {"game": None, "players": [], "to_play": None, "turn_points": 0, "pot": 0, "over": False, "winners": []}
+
+
+def state_of(referee: Referee | None) -> dict[str, Any]:
+    if referee is None:
+        return _NO_GAME | {"moves": [], "paused": False, "waiting": 0}
+    match = referee.match
+    waiting = referee.store.count_waiting(match.id)
+    return match.game.state() | {"moves": match.game.moves, "paused": match.paused, "waiting": waiting}
+
+
+def game_view(referee: Referee) -> dict[str, Any]:
+    match, game = referee.match, referee.match.game
+    history = game.history
+    latest = next((move for move in reversed(history) if move.is_throw and not move.illegal), None)
+    waiting = referee.store.waiting(match.id, SHOWN_WAITING)
+    return game.state() | {
+        "id": match.id,
+        "paused": match.paused,
+        "options": game.options,
+        "score_label": game.score_label,
+        "has_hold": "hold" in game.forms,
+        "expects": asdict(game.expects()),
+        "panels": [asdict(panel) for panel in game.panels()],
+        "history": [move_view(referee, move) for move in history[-RECENT_MOVES:]],
+        "latest": latest and move_details(referee, latest),
+        "question": referee.asking and asdict(referee.asking[1]) | {"arrival": referee.asking[0].id},
+        "waiting": [each.reading and as_move(each.reading.values, each.reading.contact) for each in waiting],
+        "waiting_count": referee.store.count_waiting(match.id),
+    }
+
+
+def move_view(referee: Referee, move: Played) -> dict[str, Any]:
+    shown = ("number", "move", "is_throw", "player", "lines", "illegal")
+    return {name: getattr(move, name) for name in shown} | {"key": referee.match.keys[move.number - 1]}
+
+
+def move_details(referee: Referee, move: Played) -> dict[str, Any]:
+    """A move with what correcting it takes: where its picture is, and whose throw it may have been."""
+    match, row = referee.match, move_view(referee, move)
+    arrival = referee.store.arrival_of(match.id, row["key"])
+    other = match.thrower_after_hold(move.number) if move.is_throw else None
+    return row | {"arrival": arrival and arrival.id, "other_thrower": other}

@@ -1,0 +1,1 @@
+"""The table over HTTP: who may ask, the routes, and the server."""
