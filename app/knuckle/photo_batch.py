@@ -9,6 +9,8 @@ import cv2
 
 from knuckle.reading_options import in_words
 from knuckle.terminal import complain
+from knuckle.tray_options import tray_area
+from knuckle_calibration import Profile
 from knuckle_models.runtime import Array
 from knuckle_vision.drawing import annotated
 from knuckle_vision.errors import InputError
@@ -20,9 +22,9 @@ from knuckle_vision.reading import Reading, Status
 class PhotoBatch:
     """Iterate over it for the readings. Each problem goes to standard error, and sets `failed`."""
 
-    def __init__(self, reader: Reader, names: Sequence[str], count: int | None, annotate: Path | None) -> None:
+    def __init__(self, reader: Reader, names: Sequence[str], count: int | None, annotate: Path | None, tray: Profile | None) -> None:
         self.failed = False
-        self._reader, self._count, self._annotate = reader, count, annotate
+        self._reader, self._count, self._annotate, self._tray = reader, count, annotate, tray
         self._files = list(find_pictures(names))
         self._taken = {Path(file).resolve() for file in self._files} if annotate else set()
 
@@ -35,6 +37,7 @@ class PhotoBatch:
     def _read(self, file: str) -> Reading:
         try:
             bgr = load_picture(file)
+            self._reader.area = tray_area(self._tray, bgr, file)
         except InputError as error:
             self._complain(error)
             return Reading(Status.ERROR, reason=str(error), file=file)

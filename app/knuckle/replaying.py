@@ -10,6 +10,8 @@ from knuckle.reading_options import in_words
 from knuckle.scorekeeper import Scorekeeper
 from knuckle.terminal import complain, out, print_json, progress_bar
 from knuckle.throw_log import ThrowLog
+from knuckle.tray_options import tray_area
+from knuckle_calibration import Profile
 from knuckle_vision.drawing import annotated
 from knuckle_vision.errors import InputError
 from knuckle_vision.frames import Frame
@@ -32,6 +34,7 @@ class Replay:
     threads: int | None = None
     log: ThrowLog | None = None
     recorder: Recorder | None = None
+    tray: Profile | None = None
     _started_s: float = 0.0  # the current video's start, on the sitting's clock
     _caption: str = "Waiting for a throw"
 
@@ -67,7 +70,7 @@ class Replay:
                         f"{path} has no frame times, so it is read at {ASSUMED_FPS:g} fps; --fps sets another rate"
                     )
                 watcher = Watcher(self.reader, self._expected_count())
-                for frame, reading in watcher.watch(video):
+                for frame, reading in watcher.watch(self._within_tray(video, path)):
                     if reading is not None:
                         throws += 1
                         self._report(replace(reading, file=path))
@@ -81,6 +84,12 @@ class Replay:
             yield str(error)
         progress.remove_task(task)
         self._started_s += length_s
+
+    def _within_tray(self, video: Video, path: str) -> Iterator[Frame]:
+        for number, frame in enumerate(video):
+            if number == 0:
+                self.reader.area = tray_area(self.tray, frame.bgr, path)
+            yield frame
 
     def _expected_count(self) -> int | None:
         if self.count is not None or self.keeper is None:

@@ -1,4 +1,4 @@
-"""The `--tray` option, which every command that reads pictures takes."""
+"""The `--tray` option, which every command that reads pictures takes, and what setting up a tray needs."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -14,6 +14,10 @@ if TYPE_CHECKING:
 TrayOption = Annotated[
     Path | None,
     typer.Option("--tray", metavar="PROFILE", help="Ignore pieces outside this tray; see `knuckle calibrate`."),
+]
+CameraOption = Annotated[
+    str | None,
+    typer.Option("--camera", metavar="SOURCE", help="auto, pi, a webcam's number, a stream's URL or a video file."),
 ]
 
 
@@ -40,3 +44,11 @@ def tray_area(profile: "Profile | None", bgr: "Array", name: object) -> "Array |
         return profile.for_size((bgr.shape[1], bgr.shape[0])).area
     except CalibrationError as error:
         raise InputError(f"{name}: {error}") from error
+
+
+def table_tray() -> Path:
+    """Where `knuckle play` looks for a profile when it has neither `--tray` nor `--data`."""
+    from knuckle.table.evening import TRAY_FILE
+    from knuckle.table.options import data_folder
+
+    return data_folder(None) / TRAY_FILE

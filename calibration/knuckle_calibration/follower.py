@@ -36,7 +36,7 @@ class Follower:
         if time_s - self._checked_s > LOST_AFTER_S:  # the first frame, or the camera was down
             self._seen_s = -math.inf if self.lost else time_s
         self._checked_s, before = time_s, (self.profile, self.lost)
-        found, proposed = self._find(picture), self._proposed
+        found, proposed = self.locate(picture), self._proposed
         self._proposed = found
         if found is not None:
             self._seen_s = time_s
@@ -46,7 +46,8 @@ class Follower:
         self.lost = time_s - self._seen_s > LOST_AFTER_S
         return (self.profile, self.lost) != before
 
-    def _find(self, picture: Array) -> Profile | None:
+    def locate(self, picture: Array) -> Profile | None:
+        """Where the tray is in this one picture, or None if it is not to be seen."""
         home = self._calibrated
         if self._matcher is None:
             self._matcher = RimMatcher(home.view or View.of(picture), home.area / home.size_wh)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from knuckle_calibration.corners import with_its_corners
 from knuckle_calibration.edges import Edges
 from knuckle_calibration.geometry import Array, Polygon, as_polygon, fitted, size_of
 from knuckle_calibration.rims import clearness
@@ -13,7 +14,7 @@ from knuckle_calibration.straight_rims import best_straight_rim
 WORK_PX = 480  # on the long side
 LEAST_SIDE_PX = 64
 # No tray is better than a wrong one, which would hide pieces. Shadows and rows of dice stay under these.
-LEAST_WORTH, LEAST_CLEARNESS = 0.92, 0.68
+GOOD_WORTH, FAIRLY_CLEAR, VERY_CLEAR = 0.95, 0.68, 0.86
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,9 @@ def find_tray(bgr: Array) -> Tray | None:
     segments = edges.segments()
     rims = (rim for search in (best_straight_rim, best_round_rim) if (rim := search(edges, segments)) is not None)
     best = max(rims, key=lambda rim: rim.worth, default=None)
-    if best is None or best.worth < LEAST_WORTH or clearness(edges, best.outline) < LEAST_CLEARNESS:
+    if best is None or clearness(edges, best.outline) < (FAIRLY_CLEAR if best.worth > GOOD_WORTH else VERY_CLEAR):
         return None
-    outline = (best.outline + edges.half) * np.divide(size_of(bgr), size_of(small))
+    outline = ((best.outline if best.is_round else with_its_corners(edges, best.outline)) + edges.half) * np.divide(
+        size_of(bgr), size_of(small)
+    )
     return Tray(as_polygon(outline), best.is_round)

@@ -11,6 +11,7 @@ COARSE_PX = 160
 SAMPLES = 128
 BORDER_SHARE, MIDDLE_SHARE = 0.06, 0.22  # of the short side
 LIKENESS = 0.3, 5.0, 5.0, 0.45  # differences that still look alike: log lightness, a, b and log roughness
+PATTERN_SPREAD = 2.0  # on a table more varied than this many likenesses, more looks alike
 UNFAMILIAR = 0.004  # a look rarer than this in both places is neither, as a rim or a shadow may be
 RAYS = 360
 
@@ -21,7 +22,9 @@ class Trayness:
         looks = fitted(looks.astype(np.float32), COARSE_PX) / np.array(LIKENESS, np.float32)
         half = np.array(looks.shape[:2]) / 2
         offsets = np.abs(np.moveaxis(np.indices(looks.shape[:2]), 0, -1) + 0.5 - half)
-        table = _familiarity(looks, (half - offsets).min(-1) < BORDER_SHARE * 2 * half.min())
+        border = (half - offsets).min(-1) < BORDER_SHARE * 2 * half.min()
+        looks /= np.maximum(1, looks[border].std(0) / PATTERN_SPREAD)
+        table = _familiarity(looks, border)
         tray = _familiarity(looks, np.linalg.norm(offsets, axis=-1) < MIDDLE_SHARE * 2 * half.min())
         # From -1 for table to 1 for tray.
         self.leaning = cv2.resize((tray - table + UNFAMILIAR / 2) / (tray + table + UNFAMILIAR), size_of(lab))

@@ -19,11 +19,12 @@ class ModelError(ValueError):
 @dataclass(frozen=True)
 class Card:
     name: str
-    role: str  # "segmenter" or "classifier"
+    role: str  # "segmenter", "classifier" or "contact"
     input: str
     values: list[int | str] = field(default_factory=list)
     temperature: float = 1.0  # divides the logits, so that confidence matches how often the model is right
     sure_from: float = 0.9  # below this confidence, ask
+    apart_from: float = 0.9  # for contact: the same for "apart", where `sure_from` is for "touching"
     data: list[str] = field(default_factory=list)  # with credits
     runs: list[dict[str, Any]] = field(default_factory=list)  # each went on from the weights of the one before
     rendered_figures: dict[str, Any] = field(default_factory=dict)

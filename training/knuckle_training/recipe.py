@@ -6,7 +6,7 @@ from pathlib import Path
 
 from knuckle_training.chance import SEEDS_PER_BLOCK
 
-SEGMENTER = "segmenter"
+SEGMENTER, CONTACT = "segmenter", "contact"
 SCENES_PER_SEED = 25 * SEEDS_PER_BLOCK
 MOST_SEED = 9999
 HELD_OUT_SCENES = (MOST_SEED + 1) * SCENES_PER_SEED  # scene seeds from here on are never trained on
@@ -14,7 +14,7 @@ HELD_OUT_SCENES = (MOST_SEED + 1) * SCENES_PER_SEED  # scene seeds from here on 
 
 @dataclass(frozen=True)
 class Recipe:
-    name: str  # a kind, or SEGMENTER
+    name: str  # a kind, SEGMENTER or CONTACT
     out: Path
     scene_folder: Path
     seed: int = 0
@@ -44,6 +44,6 @@ class Recipe:
             "--real": self.real and self.real.name,
             "--hold-out": self.hold_out,
             "--scan": self.scan and self.scan.name,
-            "--start-from": self.start_from and "PREVIOUS",
+            "--start-from": self.start_from and f"PREVIOUS/{self.start_from.name}",
         }
         return " ".join([words, *(f"{flag} {value}" for flag, value in extras.items() if value)])

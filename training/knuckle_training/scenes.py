@@ -1,5 +1,6 @@
 """A picture with its labels, rendered or real, as training sees it."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -27,6 +28,11 @@ class Label:
         """The centre and diameter of the smallest circle round the piece."""
         centre, radius = cv2.minEnclosingCircle(self.outline)
         return np.array(centre), radius * 2
+
+    def could_be(self, centre: Array, diameter: float) -> bool:
+        """Whether a circle is near enough to this piece's that a crop of it shows the piece."""
+        own_centre, own_diameter = self.circle
+        return math.dist(centre, own_centre) < 0.33 * own_diameter and 0.55 < diameter / own_diameter < 1.8
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 
 from knuckle_models.runtime import Array
-from knuckle_vision.finder import Hands, Sighting
+from knuckle_vision.finder import Sighting
+from knuckle_vision.hands import Hands
 
 LEAST_CORNERS = 12
 LEAST_SPREAD = 0.4  # of the picture; corners in a smaller patch may all be on one moving thing

@@ -14,7 +14,7 @@ from knuckle_vision.finder import Sighting
 CLEAR_CUT = 0.99  # any answer short of this is worth further crops
 # Those further crops, as a shift in diameters and a zoom. Their average evens out a badly centred outline.
 OTHER_VIEWS = ((0.04, 0.04), 0.92), ((-0.04, 0.04), 1.1), ((0.0, -0.05), 1.0)
-CLASSIFIER_TRUST = 1.0  # the weight of the classifier's "is it a piece?" against the segmenter's
+LEGIBILITY = 2.0  # how much it counts against a sighting that no face can be read on it
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +27,8 @@ class Finding:
     @property
     def presence(self) -> float:
         """The log odds that this is a piece, by both networks."""
-        return _log_odds(self.sighting.score) + CLASSIFIER_TRUST * _log_odds(1 - self.chance_of("none"))
+        legible = LEGIBILITY * math.log(self.values.max())
+        return _log_odds(self.sighting.score) + _log_odds(1 - self.chance_of("none")) + legible
 
     def chance_of(self, state: str) -> float:
         return float(self.states[STATES.index(state)])

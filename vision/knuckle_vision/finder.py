@@ -9,6 +9,7 @@ import numpy as np
 
 from knuckle_models.runtime import Array
 from knuckle_models.segmenter import STRIDE, Segmenter
+from knuckle_vision.hands import Hands
 
 FIRST_PASS_PIXELS = 448 * 252  # what a Pi can afford on every look
 LEAST_SCORE = 0.15  # low, since the classifier has the last word
@@ -40,21 +41,6 @@ class Sighting:
     def same_as(self, other: "Sighting") -> bool:
         small, large = sorted((self.diameter, other.diameter))
         return large < small * 1.7 and math.dist(self.centre, other.centre) < 0.3 * small
-
-
-@dataclass(frozen=True)
-class Hands:
-    """Where hands are, as a coarse mask."""
-
-    mask: Array
-    cell_px: float
-
-    def share(self, centre: Array, outer_px: float, inner_px: float = 0.0) -> float:
-        """How much of a disc or ring is hand."""
-        rows, columns = np.ogrid[: self.mask.shape[0], : self.mask.shape[1]]
-        distance = np.hypot((columns + 0.5) * self.cell_px - centre[0], (rows + 0.5) * self.cell_px - centre[1])
-        within = self.mask[(distance >= inner_px) & (distance <= max(outer_px, inner_px + self.cell_px))]
-        return float(within.mean()) if within.size else 0.0
 
 
 def shrink(picture: Array, scale: float) -> Array:

@@ -11,6 +11,8 @@ from knuckle_vision.examiner import Finding
 from knuckle_vision.reading import Piece, Reason
 
 DOUBTFUL_PRESENCE = 1.5  # log odds this near to even, on either side, are worth a question
+SURE_PRESENCE = 5.0
+ALIKE_IN_SIZE, ODDNESS = 1.4, 8.0  # a piece twice the size of the others must then be 17 times as convincing
 SMALLEST_DIAMETER_PX = 19  # a die about 15 px wide, whose pips are two pixels
 CUT_OFF_SHARE = 0.12  # of the outline's area; less than this is a side face or a corner
 LEAST_OK = 0.5  # the chance that a piece lies flat and in view
@@ -19,15 +21,24 @@ GUESSES = 3
 
 def sift(findings: Iterable[Finding]) -> tuple[list[Finding], bool]:
     """The findings that are pieces, from left to right, and whether one that was left out might be a piece too."""
+    findings = list(findings)
+    sure = [finding for finding in findings if finding.presence > SURE_PRESENCE]
     kept: list[Finding] = []
     in_doubt = False
     for finding in sorted(findings, key=lambda finding: -finding.presence):
-        if finding.presence > -DOUBTFUL_PRESENCE and not any(_overlap(finding, other) for other in kept):
-            if finding.presence > 0:
+        presence = finding.presence - _oddness(finding, sure)
+        if presence > -DOUBTFUL_PRESENCE and not any(_overlap(finding, other) for other in kept):
+            if presence > 0:
                 kept.append(finding)
             else:
                 in_doubt = True
     return sorted(kept, key=lambda finding: tuple(finding.sighting.centre)), in_doubt
+
+
+def _oddness(finding: Finding, sure: Sequence[Finding]) -> float:
+    """What it counts against a finding, in log odds, that it is nothing like the size of the sure pieces."""
+    ratio = min((abs(math.log(finding.sighting.diameter / other.sighting.diameter)) for other in sure), default=0)
+    return ODDNESS * max(0, ratio - math.log(ALIKE_IN_SIZE))
 
 
 def _overlap(a: Finding, b: Finding) -> bool:

@@ -9,7 +9,8 @@ import numpy as np
 from knuckle_models.runtime import Array
 from knuckle_vision.drift import carried
 from knuckle_vision.examiner import Finding
-from knuckle_vision.finder import Hands, Sighting
+from knuckle_vision.finder import Sighting
+from knuckle_vision.hands import Hands
 from knuckle_vision.likeness import find_again, patch
 
 SAME_PIECE = 0.8  # a correlation; looser than a track's, since the light and the focus may have changed since

@@ -6,14 +6,17 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from knuckle_models import contact
 from knuckle_models.card import known_kinds, model_folders
 from knuckle_models.classifier import Classifier
 from knuckle_models.runtime import Array
 from knuckle_models.segmenter import Segmenter
 from knuckle_vision.examiner import Examiner, Finding
-from knuckle_vision.finder import Finder, Hands, Sighting
+from knuckle_vision.finder import Finder, Sighting
+from knuckle_vision.hands import Hands
 from knuckle_vision.judging import first_reason, sift, to_piece
-from knuckle_vision.reading import Reading, Reason, Status
+from knuckle_vision.reading import Contact, Reading, Reason, Status
+from knuckle_vision.touching import judge_contact
 
 MOST_SIGHTINGS = 300  # the likeliest are examined; this bounds the time that a busy picture takes
 MOST_PIECES = 100  # with more in view, some may have been passed over, so the reading is unsure
@@ -44,6 +47,7 @@ class Reader:
         self.kinds = parse_kinds(pieces)
         self.area = area
         self.examiner = Examiner([Classifier(folders[kind], threads) for kind in self.kinds])
+        self._contact = contact.ContactModel(folders["contact"], threads) if contact.KIND in self.kinds else None
         self._finder = Finder(Segmenter(folders["segmenter"], threads))
 
     def read(self, bgr: Array, count: int | None = None) -> Reading:
@@ -64,11 +68,17 @@ class Reader:
         """The reading that the findings make. `doubt` is one that the caller has already."""
         kept, may_be_more = sift(findings)
         pieces = tuple(to_piece(finding, (bgr.shape[1], bgr.shape[0])) for finding in kept)
-        doubts = [doubt, *(piece.doubt for piece in pieces)]
+        doubts, touch = [piece.doubt for piece in pieces], None
+        if self._contact is not None and pieces:
+            pigs = [finding.sighting for finding in kept if finding.card.name == contact.KIND]
+            touch, sure = judge_contact(self._contact, bgr, pigs)
+            if touch is not Contact.APART:  # poses do not score then, and pigs that touch often lean or overlap
+                doubts = [reason for reason in doubts if reason in (Reason.CUT_OFF, Reason.TOO_SMALL)]
+            doubts.append(None if sure else Reason.CONTACT)
         if (count is not None and pieces and len(pieces) != count) or len(pieces) > MOST_PIECES:
             doubts.append(Reason.WRONG_COUNT)
         if may_be_more and len(pieces) != count:
             doubts.append(Reason.LOW_CONFIDENCE)
-        if reason := first_reason(doubts):
-            return Reading(Status.UNSURE, pieces, reason)
-        return Reading(Status.OK if pieces else Status.EMPTY, pieces)
+        if reason := first_reason([doubt, *doubts]):
+            return Reading(Status.UNSURE, pieces, reason, touch)
+        return Reading(Status.OK if pieces else Status.EMPTY, pieces, contact=touch)

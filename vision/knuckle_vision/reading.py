@@ -19,10 +19,10 @@ class Reason(StrEnum):
     WRONG_COUNT = "wrong-count"
     PLACED = "placed"
     CUT_OFF = "cut-off"
+    CONTACT = "contact"
     HIDDEN = "hidden"
     COCKED = "cocked"
     TOO_SMALL = "too-small"
-    CONTACT = "contact"
     LOW_CONFIDENCE = "low-confidence"
 
     @property

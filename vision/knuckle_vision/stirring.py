@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 
 from knuckle_models.runtime import Array
-from knuckle_vision.finder import Hands, Sighting
+from knuckle_vision.finder import Sighting
+from knuckle_vision.hands import Hands
 
 CAMERA_MOVED_SHARE = 0.15  # with more of the picture changed, patches of change say nothing
 AREAS = 0.25, 4.0  # of a moving piece's patch, in squared diameters

@@ -14,7 +14,8 @@ import numpy as np
 from knuckle_models.classifier import cut_crop
 from knuckle_models.runtime import Array
 from knuckle_vision.drift import carried
-from knuckle_vision.finder import Hands, Sighting
+from knuckle_vision.finder import Sighting
+from knuckle_vision.hands import Hands
 from knuckle_vision.likeness import find_again, patch
 
 SAME_LOOK = 0.88  # a correlation that a die turned by 10 degrees falls below
@@ -36,6 +37,7 @@ class Track:
     from_hand: bool  # a hand was on this spot as it came to rest
     held: bool = False
     accounted: bool = False  # it has been part of a rest already
+    scenery: bool = False  # it was there before anything was thrown, and is not clearly a piece
     crops: deque[Array] = field(default_factory=lambda: deque(maxlen=3))
 
 

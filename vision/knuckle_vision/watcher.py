@@ -13,6 +13,7 @@ from knuckle_vision.errors import InputError
 from knuckle_vision.examiner import Finding
 from knuckle_vision.frames import Frame
 from knuckle_vision.gate import Gate, changes
+from knuckle_vision.hands import HandFilter
 from knuckle_vision.judging import DOUBTFUL_PRESENCE, sift
 from knuckle_vision.memory import Memory
 from knuckle_vision.reader import Reader
@@ -22,7 +23,13 @@ from knuckle_vision.stirring import stirring
 from knuckle_vision.tracks import Track, Tracker
 
 LOOK_EVERY_S = 0.06  # while things change; more often costs time and finds nothing more
+TRACKED_SCORE = 0.22  # a video has many frames in which to catch a faint piece
 ROLLING_SCORE = 0.35  # the segmenter's score for a blurred piece in flight
+ROLLED_WITHIN_S = 1.5  # with nothing seen rolling this lately, something that may or may not be a piece is not one
+
+
+def _sure(finding: Finding) -> bool:
+    return finding.presence > DOUBTFUL_PRESENCE
 
 
 class Watcher:
@@ -36,12 +43,12 @@ class Watcher:
         self.reader, self.count = reader, count
         self.looks = 0  # how often the models have run
         self._live = live
-        self._gate, self._tracker = Gate(), Tracker()
+        self._gate, self._tracker, self._hand_filter = Gate(), Tracker(), HandFilter()
         self._memory: Memory | None = None
         self._last: tuple[Reading, list[tuple[Track, Array]]] | None = None
         self._looked: Frame | None = None
         self._findings: dict[Track, Finding] = {}
-        self._time_s = self._started_s = self._stirred_s = self._at_rest_s = -math.inf
+        self._time_s = self._started_s = self._stirred_s = self._at_rest_s = self._rolled_s = -math.inf
 
     def update(self, frame: Frame) -> Reading | None:
         if self._gate.opens_for(frame.thumb, self._watched(frame.thumb)):
@@ -96,6 +103,8 @@ class Watcher:
         if self._looked is None:
             self._started_s = frame.time_s
         sightings, hands = self.reader.find(frame.bgr)
+        sightings = [sighting for sighting in sightings if sighting.score > TRACKED_SCORE]
+        hands = self._hand_filter.update(frame.time_s, frame.bgr, hands)
         known = [track.sighting for track in tracker.tracks]
         drift = camera_drift(before.thumb, frame.thumb, known, tracker.hands, frame.bgr.shape[1])
         if any(track.accounted for track in tracker.tracks):
@@ -104,6 +113,8 @@ class Watcher:
         resting = [track.sighting for track in tracker.tracks if track.since_s < frame.time_s]
         if stirring(changes(before.thumb, frame.thumb), resting, hands, frame.bgr.shape[1], self.reader.covers):
             self._stirred_s = frame.time_s
+        if tracker.saw_rolling:
+            self._rolled_s = frame.time_s
         if self._memory is not None:
             self._memory.follow(drift)
             if tracker.saw_rolling:
@@ -118,20 +129,27 @@ class Watcher:
         bgr = self._looked.bgr
         if not self._findings:
             found = self.reader.examiner.examine(bgr, [t.sighting for t in tracks], [[*t.crops][:-1] for t in tracks])
-            self._findings = dict(zip(tracks, found, strict=True))
+            self._findings = {t: f for t, f in zip(tracks, found, strict=True) if _sure(f) or not t.scenery}
         kept, _ = sift(self._findings.values())
         pieces = {track: finding for track, finding in self._findings.items() if finding in kept}
+        thrown = self._time_s - self._rolled_s < ROLLED_WITHIN_S
         things = []
         for track, finding in self._findings.items():
             if track in pieces:
                 since_s = self._time_s if track.held else track.since_s
-                things.append(Presence(since_s, not track.accounted, finding.presence > DOUBTFUL_PRESENCE))
+                things.append(Presence(since_s, not track.accounted, _sure(finding)))
             elif self._time_s - track.since_s >= rest_s:
                 track.accounted = True
+                track.scenery |= not thrown
             elif track.sighting.score > ROLLING_SCORE and not track.held:
                 things.append(Presence(track.since_s, fresh=False, certain=False))
         short = self.count is not None and len(pieces) < self.count and not last
         if not is_rest(self._time_s, things, self._stirred_s, short, rest_s):
+            return None
+        if not thrown and not any(thing.fresh and thing.certain for thing in things):
+            for track in [track for track in pieces if not track.accounted]:
+                track.accounted = track.scenery = True
+                del self._findings[track]
             return None
         return self._report(bgr, pieces)
 

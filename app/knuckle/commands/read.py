@@ -7,6 +7,7 @@ import typer
 
 from knuckle.reading_options import CountOption, PiecesOption, ThreadsOption, in_words, open_reader
 from knuckle.terminal import BAD_INPUT, JsonFlag, out, print_json, progress_bar
+from knuckle.tray_options import TrayOption, open_tray
 from knuckle_vision.reading import Status
 
 
@@ -21,13 +22,14 @@ def read(
     annotate: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Save each photo here, with its reading drawn on.")
     ] = None,
+    tray: TrayOption = None,
     threads: ThreadsOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Read the pieces in photos."""
     from knuckle.photo_batch import PhotoBatch
 
-    batch = PhotoBatch(open_reader(pieces, threads), photos, count, annotate)
+    batch = PhotoBatch(open_reader(pieces, threads), photos, count, annotate, open_tray(tray))
     with progress_bar() as progress:
         for reading in progress.track(batch, description="Reading"):
             if as_json:

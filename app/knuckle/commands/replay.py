@@ -17,6 +17,7 @@ from knuckle.game_options import (
 )
 from knuckle.reading_options import CountOption, PiecesOption, ThreadsOption, open_reader
 from knuckle.terminal import BAD_INPUT, WRONG_USAGE, JsonFlag, fail
+from knuckle.tray_options import TrayOption, open_tray
 from knuckle_vision.errors import InputError
 
 AnnotateOption = Annotated[
@@ -43,6 +44,7 @@ def replay(
     fps: Annotated[
         float | None, typer.Option(metavar="N", help="The frame rate, for a file with no times or wrong ones.")
     ] = None,
+    tray: TrayOption = None,
     threads: ThreadsOption = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -55,14 +57,15 @@ def replay(
         fail("--players, --set, --hold-at and --decisions need a game, as in --game pig.", WRONG_USAGE)
     if fps is not None and not 1 <= fps <= 1000:
         fail(f"--fps takes a rate from 1 to 1000, not {fps:g}.", WRONG_USAGE)
-    _keep_apart([annotate, csv], [*map(Path, videos), decisions])
+    _keep_apart([annotate, csv], [*map(Path, videos), decisions, tray])
     keeper = None if game is None else open_scorekeeper(open_game(game, players, settings), hold_at, decisions)
+    profile = open_tray(tray)
     reader = open_reader(pieces or (keeper.pieces if keeper else None), threads)
     try:
         with ExitStack() as stack:
             recorder = None if annotate is None else stack.enter_context(Recorder(annotate))
             log = None if csv is None else ThrowLog(csv)
-            whole = Replay(reader, as_json, keeper, count, fps, threads, log, recorder).run(videos)
+            whole = Replay(reader, as_json, keeper, count, fps, threads, log, recorder, profile).run(videos)
     except InputError as error:
         fail(error)
     if not whole:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial import cKDTree
 
+from knuckle_models.contact import KIND
 from knuckle_training.chance import Chance
 from knuckle_training.render.geometry import UP, Array, direction, moved, place, turn
 from knuckle_training.render.layouts import Layout, resting
@@ -14,7 +15,6 @@ from knuckle_training.scenes import Scene
 from knuckle_training.shapes import kinds
 from knuckle_training.shapes.kind import Shape
 
-KIND = "pig"
 SIDE_PX = 208
 # Meshes have a point about every 0.6 mm, so surfaces that touch have points this near.
 POINT_SLACK_MM = 0.25

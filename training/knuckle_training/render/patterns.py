@@ -138,14 +138,45 @@ def _keys(chance: Chance) -> Array:
     return np.asarray((chance.uniform(0.38, 0.49) - distance) * chance.spread(8, 60))
 
 
+def _pile(chance: Chance) -> Array:
+    """Carpet loops or knitting, lit from one side."""
+    cells = chance.spread(14, 70)
+    lumps = np.abs(_noise(chance, cells, cells * chance.spread(0.5, 2))) + 0.15 * _noise(chance, 250, 100)
+    slope = cv2.Sobel(lumps, cv2.CV_32F, 0, 1)
+    return np.asarray(0.75 - 0.35 * lumps + 0.15 * slope / slope.std())
+
+
+def _glitter(chance: Chance) -> Array:
+    sparks = _noise(chance, chance.spread(40, 220)) + 0.6 * _noise(chance, chance.spread(3, 14))
+    return np.asarray((sparks - chance.uniform(0.3, 1.8)) * chance.spread(1, 5))
+
+
+def _motifs(chance: Chance) -> Array:
+    """Printed fruit and flowers: blobs with more seeds than a die has pips."""
+    picture = np.zeros((SIDE, SIDE), np.uint8)
+    for _ in range(chance.randint(5, 25)):
+        centre, radius = np.array(_point(chance)), chance.spread(15, 70)
+        cv2.ellipse(
+            picture, (centre.tolist(), (radius * 2, radius * chance.uniform(1.3, 2)), chance.uniform(0, 180)), 150, -1
+        )
+        ring, seed_px = chance.uniform(0.3, 1), radius * chance.uniform(0.1, 0.3)
+        for angle in np.linspace(0, 2 * np.pi, chance.randint(8, 24), endpoint=False):
+            at = centre + np.array([np.cos(angle), np.sin(angle)]) * radius * ring * chance.uniform(0.7, 1.1)
+            cv2.ellipse(picture, (at.tolist(), (seed_px * 1.6, seed_px), np.degrees(angle)), 255, -1, cv2.LINE_AA)
+    return _warped(chance, picture / 255, chance.spread(1, 10))
+
+
 FAMILIES: dict[str, Callable[[Chance], Array]] = {
     "blotches": _blotches,
     "clouds": _clouds,
     "collage": _collage,
     "dots": _dots,
+    "glitter": _glitter,
     "grain": _grain,
     "keys": _keys,
     "marble": _marble,
+    "motifs": _motifs,
+    "pile": _pile,
     "scribbles": _scribbles,
     "specks": _specks,
     "stripes": _stripes,

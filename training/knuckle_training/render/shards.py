@@ -15,15 +15,16 @@ import numpy as np
 from knuckle_training.errors import TrainingError
 from knuckle_training.render.pairs import render_pair
 from knuckle_training.render.stills import render_scene
+from knuckle_training.render.tables import render_table
 from knuckle_training.scenes import Label, Scene
 
 FORMAT = 1
-PAIRS = "pairs"
+PAIRS, TABLES = "pairs", "tables"
 SCENES_PER_SHARD = 250
 
 
 def render_shards(folder: Path, subject: str, seeds: range, workers: int = 1) -> Iterator[Path]:
-    """Yield the shards that cover the seeds, rendering those that the folder lacks. A subject is a kind, or PAIRS."""
+    """Yield the shards that cover the seeds, rendering those that the folder lacks. A subject is a kind, PAIRS or TABLES."""
     starts = range(seeds.start, seeds.stop, SCENES_PER_SHARD)
     parts = [range(start, min(start + SCENES_PER_SHARD, seeds.stop)) for start in starts]
     folder.mkdir(parents=True, exist_ok=True)
@@ -37,10 +38,11 @@ def render_shards(folder: Path, subject: str, seeds: range, workers: int = 1) ->
 def _shard(folder: Path, subject: str, seeds: range) -> Path:
     path = folder / f"{subject}-{seeds.start}-{seeds.stop}.v{FORMAT}.zip"
     if not path.exists():
+        render = {PAIRS: render_pair, TABLES: render_table}.get(subject) or partial(render_scene, subject)
         unfinished = path.with_suffix(f".{os.getpid()}.part")
         with zipfile.ZipFile(unfinished, "w") as shard:
             for seed in seeds:
-                _write(shard, str(seed), render_pair(seed) if subject == PAIRS else render_scene(subject, seed))
+                _write(shard, str(seed), render(seed))
         unfinished.replace(path)
     return path
 

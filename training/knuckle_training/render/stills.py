@@ -46,7 +46,7 @@ def photograph(chance: Chance, kind: Kind, layout: Layout, camera: Camera, busy:
         things += props.tray_things(chance, layout.tray, top if chance.flip(0.7) else None)
         top = surface(chance, camera.span_mm)
     elif not held and chance.flip(0.2):
-        things.append(props.sheet(chance, _somewhere(chance, camera), camera.span_mm))
+        things.append(props.sheet(chance, somewhere(chance, camera), camera.span_mm))
     floor = props.table(top, -chance.uniform(35, 90) if held else -0.1)
 
     bgr, ids = draw(Stage(tuple(things), floor, Lighting.random(chance, camera), camera))
@@ -55,7 +55,7 @@ def photograph(chance: Chance, kind: Kind, layout: Layout, camera: Camera, busy:
         encode_picture(bgr),
         tuple(found for found in labels if found.visible > 0.03),
         encode_mask(ids == HAND_ID),
-        tuple(_decoy(thing, camera) for thing in clutter),
+        tuple(decoy(thing, camera) for thing in clutter),
     )
 
 
@@ -90,7 +90,7 @@ def aim(chance: Chance, layout: Layout, span_mm: float, tilt_deg: float, side_px
     return Camera(eye, target, span_mm, (side_px, side_px), roll)
 
 
-def _somewhere(chance: Chance, camera: Camera) -> Array:
+def somewhere(chance: Chance, camera: Camera) -> Array:
     return np.asarray(camera.target * (1, 1, 0) + direction(chance.angle()) * camera.span_mm * chance.uniform(0.1, 0.6))
 
 
@@ -103,10 +103,10 @@ def _clutter(chance: Chance, camera: Camera, layout: Layout) -> list[Thing]:
         return bool((np.linalg.norm(points - spots, axis=-1) > radii_mm * 0.8).all())
 
     tries = chance.choice([0, 0, 2, 4, 9])
-    return [*filter(clear_of_pieces, (props.clutter(chance, _somewhere(chance, camera)) for _ in range(tries)))]
+    return [*filter(clear_of_pieces, (props.clutter(chance, somewhere(chance, camera)) for _ in range(tries)))]
 
 
-def _decoy(thing: Thing, camera: Camera) -> tuple[float, float, float]:
+def decoy(thing: Thing, camera: Camera) -> tuple[float, float, float]:
     pixels = camera.pixels(moved(thing.mesh.samples[0], thing.pose))
     x, y = pixels.mean(0)
     return float(x), float(y), float(np.sqrt(np.linalg.eigvalsh(np.cov(pixels.T))[0]) * 3.5)

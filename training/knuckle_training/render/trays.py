@@ -1,11 +1,14 @@
 """A whole tray or bowl on a table, one a seed, for measuring how well calibration finds it."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
+from knuckle_calibration.geometry import filled
+from knuckle_calibration.sheet import CELL_MM, pattern
 from knuckle_training.chance import Chance
 from knuckle_training.render import props
 from knuckle_training.render.geometry import UP, Array, direction, moved, place, turn
@@ -18,6 +21,9 @@ from knuckle_training.sensor import develop
 from knuckle_training.shapes import kinds
 
 SIZES_WH = (640, 360), (560, 420)
+SHEET_SIZE_WH = 1280, 720
+CROSS_MM = 80.0
+HARSHNESS = 0.6  # of the camera's faults, since these pictures stand for larger ones scaled down
 STEEPEST_DEG = 25
 FORMS = {"box": 3.0, "rounded box": 2.0, "bowl": 4.0, "hexagon": 0.6, "octagon": 0.4}
 _SIDES = {"box": 4, "rounded box": 48, "bowl": 64, "hexagon": 6, "octagon": 8}
@@ -28,19 +34,61 @@ class TrayScene:
     form: str
     bgr: Array
     outline: Array  # the tray's silhouette, in pixels
-    camera: Camera  # the table is the plane z = 0, in mm
+    floor: Array  # the outline of its flat floor, in mm
+    camera: Camera
+
+
+@dataclass(frozen=True)
+class SheetScene:
+    bgr: Array
+    cross: Array  # in pixels: the ends of two lines of CROSS_MM, at right angles in the floor's middle
+    corner_shift: float  # the share by which the lens moves the picture's corners
 
 
 def render_tray(seed: int) -> TrayScene:
     """The surfaces, lamps and camera faults are drawn as widely as those that the readers are trained on."""
     chance = Chance(seed, "tray")
+    scene = _draw_tray(chance, SIZES_WH)
+    return replace(scene, bgr=develop(chance, scene.bgr, HARSHNESS))
+
+
+def render_sheet(seed: int) -> SheetScene:
+    """The marker sheet, cut to fit a tray's floor, through a lens of another model than the one that is fitted."""
+    chance = Chance(seed, "sheet")
+    scene, size_wh = _draw_tray(chance, [SHEET_SIZE_WH]), SHEET_SIZE_WH
+    paper = np.where(pattern(), chance.randint(15, 60), chance.randint(170, 240)).astype(np.uint8)
+    square = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
+    flat_mm = np.pad((square - 0.5) * paper.shape[::-1] * (CELL_MM, -CELL_MM), ((0, 0), (0, 1)))
+    corners = scene.camera.pixels(flat_mm @ turn(UP, chance.angle())).astype(np.float32)
+    fine = cv2.blur(paper.repeat(8, 0).repeat(8, 1), (3, 3))
+    warp = cv2.getPerspectiveTransform((square * fine.shape[::-1] - 0.5).astype(np.float32), corners - 0.5)
+    printed = cv2.warpPerspective(fine, warp, size_wh)
+    on_floor = filled(scene.camera.pixels(scene.floor * 0.95), size_wh) & filled(corners, size_wh)
+    bgr = np.where(on_floor[..., None], printed[..., None], scene.bgr)
+
+    # Brown's model, with its centre a little off the picture's, and lengths in half diagonals.
+    reach_px, k1 = math.hypot(*size_wh) / 2, chance.uniform(-0.1, 0.04)
+    middle = np.divide(size_wh, 2) + chance.numpy.normal(0, 6, 2)
+    matrix = np.array([[reach_px, 0, middle[0]], [0, reach_px, middle[1]], [0, 0, 1]])
+    lens = np.array([k1, -k1 * chance.uniform(0, 0.2), 0, 0])
+    grid = np.moveaxis(np.mgrid[0.5 : size_wh[1] : 8, 0.5 : size_wh[0] : 8][::-1], 0, -1) + 3
+    sources = cv2.undistortPoints(grid.reshape(-1, 1, 2), matrix, lens, P=matrix).reshape(grid.shape)
+    bgr = cv2.remap(bgr, cv2.resize(sources.astype(np.float32), size_wh), None, cv2.INTER_LINEAR)
+    ends = scene.camera.pixels(np.array([(-1, 0, 0), (1, 0, 0), (0, -1, 0), (0, 1, 0)]) * CROSS_MM / 2)
+    rays = np.pad((ends - middle) / reach_px, ((0, 0), (0, 1)), constant_values=1)
+    cross = cv2.projectPoints(rays, np.zeros(3), np.zeros(3), matrix, lens)[0].reshape(2, 2, 2)
+    shift = np.linalg.norm(grid[0, 0] - middle) / np.linalg.norm(sources[0, 0] - middle) - 1
+    return SheetScene(develop(chance, bgr, HARSHNESS), cross, float(shift))
+
+
+def _draw_tray(chance: Chance, sizes_wh: Sequence[tuple[int, int]]) -> TrayScene:
     form, radius_mm = chance.weighted(FORMS), chance.uniform(70, 130)
     heading = chance.randrange(2) * math.pi / 2 + chance.gauss(0, 0.1) if chance.flip(0.7) else chance.angle()
     walls, floor = _meshes(chance, form, radius_mm)
     pose, lining = place(rotation=turn(UP, heading)), surface(chance, 300)
     outside = lining if chance.flip(0.8 if form == "bowl" else 0.4) else surface(chance, 300)
     hull = moved(walls.points, pose)
-    camera = _camera(chance, hull)
+    camera = _camera(chance, hull, sizes_wh)
     things = [Thing(walls, outside, pose), Thing(floor, lining, pose), *_dice(chance, radius_mm)]
     for _ in range(chance.choice([0, 0, 2, 4])):
         thing = props.clutter(chance, direction(chance.angle()) * camera.span_mm * chance.uniform(0.3, 0.55))
@@ -49,7 +97,7 @@ def render_tray(seed: int) -> TrayScene:
     table = props.table(surface(chance, camera.span_mm), -0.1)
     bgr, _ = draw(Stage(tuple(things), table, Lighting.random(chance, camera), camera))
     outline = cv2.convexHull(camera.pixels(hull).astype(np.float32)).reshape(-1, 2)
-    return TrayScene(form, develop(chance, bgr, harshness=0.6), outline, camera)
+    return TrayScene(form, bgr, outline, moved(floor.points, pose), camera)
 
 
 def _meshes(chance: Chance, form: str, radius_mm: float) -> tuple[Mesh, Mesh]:
@@ -71,9 +119,9 @@ def _meshes(chance: Chance, form: str, radius_mm: float) -> tuple[Mesh, Mesh]:
     )
 
 
-def _camera(chance: Chance, hull: Array) -> Camera:
+def _camera(chance: Chance, hull: Array, sizes_wh: Sequence[tuple[int, int]]) -> Camera:
     """A camera over the tray, which fills from half to nearly all of the picture's height or width."""
-    size_wh, width_share = chance.choice(SIZES_WH), chance.spread(0.6, 1.3)  # the lens: from 75 to 42 degrees wide
+    size_wh, width_share = chance.choice(sizes_wh), chance.spread(0.6, 1.3)  # the lens: from 75 to 42 degrees wide
     toward = direction(chance.angle(), math.radians(chance.triangular(0.1, STEEPEST_DEG, 5)))
     aim, roll = direction(chance.angle()) * chance.uniform(0, 25), chance.around(0.05)
     if chance.flip(0.7):  # square to the table, as on a stand

@@ -46,4 +46,4 @@ class Kind:
     cocked_deg: float  # tilted further than this, a piece is cocked
     steepest_view_deg: float  # seen from further off vertical, it cannot be read
     mirrors: bool  # whether its mirror image shows the same value
-    scene_share: float = 0.5  # of the scenes that a recipe asks for, how many this kind needs
+    scene_share: float = 0.25  # of the scenes that a recipe asks for, how many this kind needs

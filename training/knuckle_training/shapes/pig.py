@@ -107,4 +107,5 @@ KIND = Kind(
     cocked_deg=22,
     steepest_view_deg=62,
     mirrors=False,
+    scene_share=0.125,  # most pigs come from the pairs
 )

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -13,33 +12,22 @@ from torch.nn.functional import cross_entropy
 from knuckle_models.classifier import CROP_MARGIN, CROP_PX, STATES, to_crop_size
 from knuckle_training.chance import Chance
 from knuckle_training.render.stills import ANY_ROLL_DEG
-from knuckle_training.scenes import Array, Label, Scene
+from knuckle_training.scenes import Array, Scene
 from knuckle_training.sensor import develop
 from knuckle_training.shapes.kind import Kind
 
 BATCH = 128
-SHUFFLED_BATCHES = 8
 REAL_SCENE_SHARE = 0.1
 SMALLEST_CROP_PX = 24
 UNKNOWN = -1  # a value that does not show, or a state on the borderline
 NONE = STATES.index("none")
 
 
-@dataclass(frozen=True)
-class Crop:
-    bgr: Array
-    value: int
-    state: int
-
-
-def crop_batches(chance: Chance, kind: Kind, rendered: Sequence[Scene], real: Sequence[Scene]) -> Iterator[list[Array]]:
-    pool: list[Crop] = []
+def crop_samples(chance: Chance, kind: Kind, rendered: Sequence[Scene], real: Sequence[Scene]) -> Iterator[list[Array]]:
+    """Each is a crop, the index of its value, and the index of its state."""
     while True:
-        while len(pool) < BATCH * SHUFFLED_BATCHES:
-            pool += crops_of(chance, kind, chance.choice(real if real and chance.flip(REAL_SCENE_SHARE) else rendered))
-        chance.shuffle(pool)
-        batch, pool = pool[:BATCH], pool[BATCH:]
-        yield [np.array([getattr(crop, part) for crop in batch]) for part in ("bgr", "value", "state")]
+        scene = chance.choice(real if real and chance.flip(REAL_SCENE_SHARE) else rendered)
+        yield from ([np.asarray(part) for part in crop] for crop in _crops(chance, kind, scene))
 
 
 def crop_loss(outputs: tuple[Tensor, ...], value: Tensor, state: Tensor) -> Tensor:
@@ -53,38 +41,39 @@ def crop_loss(outputs: tuple[Tensor, ...], value: Tensor, state: Tensor) -> Tens
     return (value_loss + 0.6 * state_loss).mean()
 
 
-def crops_of(chance: Chance, kind: Kind, scene: Scene) -> Iterator[Crop]:
+def _crops(chance: Chance, kind: Kind, scene: Scene) -> Iterator[tuple[Array, int, int]]:
     bgr = scene.bgr
-    labels = [label for label in scene.labels if label.visible > 0.3]
-    for label in chance.sample(labels, min(len(labels), 10)):
+    labels = [label for label in scene.labels if label.visible > 0.45 and label.circle[1] > SMALLEST_CROP_PX]
+    for label in chance.sample(labels, min(len(labels), 10 if scene.rendered else 5)):
         centre, diameter = label.circle
         centre = centre + chance.numpy.normal(0, 0.04 * diameter, 2)
         crop = _cut(chance, kind, scene, bgr, centre, diameter * math.exp(chance.gauss(0, 0.09)), label.view_deg)
         if label.kind != kind.name:
-            yield Crop(crop, UNKNOWN, NONE)
+            yield crop, UNKNOWN, NONE
         else:
             value = UNKNOWN if label.value is None else kind.values.index(label.value)
-            yield Crop(crop, value, UNKNOWN if label.state is None else STATES.index(label.state))
+            yield crop, value, UNKNOWN if label.state is None else STATES.index(label.state)
     for centre, diameter in _mistakes(chance, scene, bgr) if scene.complete else ():
-        if not any(_could_be(label, centre, diameter) for label in scene.labels):
-            yield Crop(_cut(chance, kind, scene, bgr, centre, diameter, 0), UNKNOWN, NONE)
-
-
-def _could_be(label: Label, centre: Array, diameter: float) -> bool:
-    true_centre, true_diameter = label.circle
-    return math.dist(centre, true_centre) < 0.33 * true_diameter and 0.55 < diameter / true_diameter < 1.8
+        if not any(label.could_be(centre, diameter) for label in scene.labels):
+            yield _cut(chance, kind, scene, bgr, centre, diameter, 0), UNKNOWN, NONE
 
 
 def _mistakes(chance: Chance, scene: Scene, bgr: Array) -> Iterator[tuple[Array, float]]:
     """Clutter, a busy patch of the table, part of a piece, a whole group, or the gap beside a piece."""
     size = np.array(bgr.shape[1::-1])
-    for x, y, diameter in scene.decoys:
-        if 0 < x < size[0] and 0 < y < size[1] and diameter > 12 and chance.flip(0.4):
-            yield np.array([x, y]), diameter * chance.uniform(0.9, 1.5)
+    decoys = [(x, y, diameter) for x, y, diameter in scene.decoys if 0 < x < size[0] and 0 < y < size[1]]
+    for x, y, diameter in chance.sample(decoys, min(len(decoys), 1 if scene.labels else 4)):
+        yield (
+            np.array([x, y]) + chance.numpy.normal(0, diameter * 0.05, 2),
+            max(10, diameter * chance.uniform(0.85, 1.3)),
+        )
+    if scene.labels and chance.flip(0.7 if len(scene.labels) < 3 else 0.3):
+        return
     spots = (chance.numpy.uniform(0.08, 0.92, (4, 2)) * size).astype(int)
     x, y = max(spots, key=lambda at: cv2.meanStdDev(bgr[at[1] - 12 : at[1] + 12, at[0] - 12 : at[0] + 12])[1].sum())
-    yield np.array([x, y]), chance.spread(18, 110)
-    if scene.labels and chance.flip(0.7):
+    if not scene.labels or chance.flip(0.4):
+        yield np.array([x, y]), chance.spread(14, 110)
+    if scene.labels:
         centre, diameter = chance.choice(scene.labels).circle
         step, scale = chance.choice([(0.3, 0.35), (0.3, 0.3), (0.4, 2.3), (0.55, 0.9), (0.55, 0.9)])
         angle = chance.angle()

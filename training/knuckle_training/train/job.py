@@ -1,43 +1,56 @@
 """Trains one model from a recipe: render, learn, export, and write the card."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import Any
 
 import cv2
 import torch
 from rich.progress import Progress
 
-from knuckle_models.card import MODEL_FILE, Card
+from knuckle_models import contact
+from knuckle_models.card import MODEL_FILE, Card, model_folders
 from knuckle_models.classifier import CROP_MARGIN, CROP_PX
-from knuckle_models.segmenter import SIDE_MULTIPLE
+from knuckle_models.segmenter import SIDE_MULTIPLE, Segmenter
 from knuckle_training.chance import Chance
 from knuckle_training.errors import TrainingError
 from knuckle_training.photos import Photo, load_photos
-from knuckle_training.recipe import HELD_OUT_SCENES, SEGMENTER, Recipe
-from knuckle_training.render.shards import SCENES_PER_SHARD, read_shard, render_shards
+from knuckle_training.recipe import CONTACT, HELD_OUT_SCENES, SEGMENTER, Recipe
+from knuckle_training.render.shards import PAIRS, SCENES_PER_SHARD, TABLES, read_shard, render_shards
 from knuckle_training.scenes import Array, Scene
-from knuckle_training.shapes import kinds
+from knuckle_training.shapes import astragalus, astragalus_scan, kinds
+from knuckle_training.train import crops, gaps, tiles
+from knuckle_training.train.batches import batched
 from knuckle_training.train.confidence import fit_confidence
-from knuckle_training.train.crops import crop_batches, crop_loss
 from knuckle_training.train.loop import Trainer
-from knuckle_training.train.networks import ClassifierNet, Net, SegmenterNet
+from knuckle_training.train.mining import with_false_finds
+from knuckle_training.train.networks import ClassifierNet, ContactNet, Net, SegmenterNet
 from knuckle_training.train.onnx_files import export, restore
-from knuckle_training.train.tiles import tile_batches, tile_loss
 
-HELD_OUT_COUNT = 500
+# Of the scenes that a recipe asks for, how many of each sort a model gets.
+PAIR_SHARE, TABLE_SHARE, OTHER_KIND_SHARE, SEGMENTER_PAIR_SHARE = 1.0, 0.25, 1 / 32, 0.125
+MINED_SCENES = 1000  # of those with pieces; every bare table and real photo is mined too
+HELD_OUT_COUNT, HELD_OUT_PAIRS = 500, 2500
+SCAN_CREDIT = "Astragalus scan and landmarks: Vuillien et al. 2026, manonvuillien/Astragalus-Sheep-GMM-3D (CC0)"
+
+Samples = Callable[[Chance], Iterator[list[Array]]]
 
 
 def trainable() -> list[str]:
-    return [SEGMENTER, *kinds()]
+    return [SEGMENTER, *kinds(), CONTACT]
 
 
 def train(recipe: Recipe, progress: Progress) -> Card:
     torch.set_num_threads(recipe.threads)
     torch.manual_seed(recipe.seed)
     cv2.setNumThreads(0)
+    os.environ.pop(astragalus.SCAN_VARIABLE, None)
+    if recipe.scan is not None:
+        astragalus_scan.load_scan(recipe.scan)
+        os.environ[astragalus.SCAN_VARIABLE] = str(recipe.scan)  # for the rendering processes
+    job = _Job(recipe, progress)
     recipe.out.mkdir(parents=True, exist_ok=True)
-    card = _Job(recipe, progress).run()
+    card = {SEGMENTER: job.segmenter, CONTACT: job.contact}.get(recipe.name, job.classifier)()
     card.save(recipe.out)
     recipe.checkpoint.unlink(missing_ok=True)
     return card
@@ -47,64 +60,85 @@ class _Job:
     def __init__(self, recipe: Recipe, progress: Progress) -> None:
         self._recipe, self._progress = recipe, progress
         photos = [] if recipe.real is None else list(load_photos(recipe.real))
+        _check_photos(photos, recipe.hold_out)
         self._photos = [photo for photo in photos if photo.source != recipe.hold_out]
         self._held_out = [photo.scene for photo in photos if photo.source == recipe.hold_out]
         self._earlier = None if recipe.start_from is None else Card.load(recipe.start_from)
-        _check_photos(photos, recipe.hold_out)
 
-    def run(self) -> Card:
-        return self._segmenter() if self._recipe.name == SEGMENTER else self._classifier()
-
-    def _segmenter(self) -> Card:
-        trainer = self._trainer(SegmenterNet())
-        scenes = [
-            scene
-            for kind in kinds().values()
-            for scene in self._scenes(kind.name, self._recipe.scene_seeds(kind.scene_share))
-        ]
-        batches = tile_batches(self._chance(trainer), scenes, [photo.scene for photo in self._photos])
+    def segmenter(self) -> Card:
+        trainer, real = self._trainer(SegmenterNet()), [photo.scene for photo in self._photos]
+        shares = {kind.name: kind.scene_share for kind in kinds().values()}
+        scenes = self._scenes(shares | {PAIRS: SEGMENTER_PAIR_SHARE, TABLES: TABLE_SHARE})
         shape = f"uint8 BGR (batch, height, width, 3), each side a multiple of {SIDE_MULTIPLE}"
-        return self._learn(trainer, batches, tile_loss, Card(SEGMENTER, "segmenter", shape))
+        card = Card(SEGMENTER, "segmenter", shape)
+        return self._learn(
+            trainer, lambda chance: tiles.tile_samples(chance, scenes, real), tiles.BATCH, tiles.tile_loss, card
+        )
 
-    def _classifier(self) -> Card:
+    def classifier(self) -> Card:
         recipe, kind = self._recipe, kinds()[self._recipe.name]
         trainer = self._trainer(ClassifierNet(len(kind.values)))
-        scenes = self._scenes(kind.name, recipe.scene_seeds(kind.scene_share))
-        for other in sorted(kinds().keys() - {kind.name}):  # other kinds of piece are what it must not read
-            scenes += self._scenes(other, recipe.scene_seeds(kind.scene_share / 16))
-        batches = crop_batches(self._chance(trainer), kind, scenes, [photo.scene for photo in self._photos])
+        own = self._scenes({kind.name: kind.scene_share} | ({PAIRS: PAIR_SHARE} if kind.name == contact.KIND else {}))
+        others = self._scenes({other: OTHER_KIND_SHARE for other in kinds() if other != kind.name})
+        tables = self._scenes({TABLES: TABLE_SHARE * min(1, len(own) / recipe.scenes)})
+        scenes = self._mined(own[:MINED_SCENES] + tables) + own[MINED_SCENES:] + others
+        real = self._mined([photo.scene for photo in self._photos])
         shape = f"uint8 BGR (batch, {CROP_PX}, {CROP_PX}, 3), each crop {CROP_MARGIN} times the piece's diameter"
-        self._learn(trainer, batches, crop_loss, Card(kind.name, "classifier", shape, list(kind.values))).save(
-            recipe.out
+        card = Card(kind.name, "classifier", shape, list(kind.values))
+        self._learn(
+            trainer, lambda chance: crops.crop_samples(chance, kind, scenes, real), crops.BATCH, crops.crop_loss, card
         )
-        unseen = self._scenes(kind.name, range(HELD_OUT_SCENES, HELD_OUT_SCENES + min(HELD_OUT_COUNT, recipe.scenes)))
-        return fit_confidence(recipe.out, unseen, {} if recipe.hold_out is None else {recipe.hold_out: self._held_out})
+        held_out = {} if recipe.hold_out is None else {recipe.hold_out: self._held_out}
+        return fit_confidence(recipe.out, self._unseen(kind.name, HELD_OUT_COUNT), held_out)
+
+    def contact(self) -> Card:
+        trainer, pairs = self._trainer(ContactNet()), self._scenes({PAIRS: PAIR_SHARE})
+        shape = f"uint8 BGR (batch, {contact.PAIR_PX}, {contact.PAIR_PX}, 3), with the two pigs side by side"
+        card = Card(CONTACT, "contact", shape, list(contact.GAPS))
+        self._learn(trainer, lambda chance: gaps.gap_samples(chance, pairs), gaps.BATCH, gaps.gap_loss, card)
+        return gaps.fit_contact(self._recipe.out, self._unseen(PAIRS, HELD_OUT_PAIRS))
 
     def _trainer(self, network: Net) -> Trainer:
         if self._recipe.start_from is not None:
             restore(network, self._recipe.start_from / MODEL_FILE)
         return Trainer(network, self._recipe.steps, self._recipe.rate, self._recipe.checkpoint)
 
-    def _chance(self, trainer: Trainer) -> Chance:
-        """A stream of its own for each run and each resumption, so that neither repeats the batches before."""
-        return Chance(self._recipe.seed, f"batches/{len(self._earlier.runs) if self._earlier else 0}/{trainer.step}")
+    def _scenes(self, shares: dict[str, float]) -> list[Scene]:
+        seeds = {subject: self._recipe.scene_seeds(share) for subject, share in shares.items()}
+        return [scene for subject in seeds for scene in self._render(subject, seeds[subject])]
 
-    def _scenes(self, kind: str, seeds: range) -> list[Scene]:
-        shards = render_shards(self._recipe.scene_folder, kind, seeds, self._recipe.threads)
-        shown = self._progress.track(shards, -(-len(seeds) // SCENES_PER_SHARD), description=f"Rendering {kind}")
+    def _unseen(self, subject: str, count: int) -> list[Scene]:
+        return self._render(subject, range(HELD_OUT_SCENES, HELD_OUT_SCENES + min(count, self._recipe.scenes)))
+
+    def _render(self, subject: str, seeds: range) -> list[Scene]:
+        scanned = subject == astragalus.KIND.name and self._recipe.scan is not None
+        shards = render_shards(
+            self._recipe.scene_folder / ("scanned" if scanned else ""), subject, seeds, self._recipe.threads
+        )
+        shown = self._progress.track(shards, -(-len(seeds) // SCENES_PER_SHARD), description=f"Rendering {subject}")
         return [scene for shard in shown for scene in read_shard(shard)]
 
-    def _learn(self, trainer: Trainer, batches: Iterator[list[Array]], loss_of: Any, card: Card) -> Card:
-        recipe, mean_loss = self._recipe, 0.0
+    def _mined(self, scenes: list[Scene]) -> list[Scene]:
+        segmenter = Segmenter(model_folders()[SEGMENTER], self._recipe.threads)
+        return [with_false_finds(segmenter, scene) for scene in self._progress.track(scenes, description="Mining")]
+
+    def _learn(
+        self, trainer: Trainer, samples: Samples, size: int, loss_of: Callable[..., torch.Tensor], card: Card
+    ) -> Card:
+        recipe, earlier, mean_loss = self._recipe, self._earlier or card, 0.0
+        # A stream of its own for each run and each resumption, so that neither repeats the batches before.
+        chance = Chance(recipe.seed, f"batches/{len(earlier.runs)}/{trainer.step}")
         task = self._progress.add_task("Training", total=recipe.steps, completed=trainer.step)
-        for count, loss in enumerate(trainer.run(batches, loss_of), 1):
+        for count, loss in enumerate(trainer.run(batched(chance, samples(chance), size), loss_of), 1):
             mean_loss += (loss - mean_loss) / min(count, 200)
             self._progress.update(task, completed=trainer.step, description=f"Training, loss {mean_loss:.3f}")
         export(trainer.network, recipe.out / MODEL_FILE)
-        earlier = self._earlier or card
         data = ["knuckle's own renders", *earlier.data, *sorted(photo.credit for photo in self._photos)]
+        data += [] if recipe.scan is None else [SCAN_CREDIT]
         run = {"command": recipe.command, "cpu_minutes": round(trainer.cpu_s / 60, 1), "loss": round(mean_loss, 4)}
-        return replace(card, data=list(dict.fromkeys(data)), runs=[*earlier.runs, run])
+        card = replace(card, data=list(dict.fromkeys(data)), runs=[*earlier.runs, run])
+        card.save(recipe.out)
+        return card
 
 
 def _check_photos(photos: list[Photo], hold_out: str | None) -> None:

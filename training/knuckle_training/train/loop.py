@@ -1,5 +1,6 @@
 """The training loop, with checkpoints."""
 
+import shutil
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -12,6 +13,7 @@ from knuckle_training.train.networks import Net
 
 CHECKPOINT_EVERY_S = 60
 WARM_UP_STEPS = 60
+COMPILE_FROM_STEPS = 2000  # compiling takes a minute or two, and then saves a fifth of each step
 
 
 class Trainer:
@@ -39,12 +41,13 @@ class Trainer:
         """Train to the last step, yielding each step's loss."""
         # Without the CPU's own instructions, bfloat16 is several times slower than float32.
         fast_bfloat16 = torch.cpu._is_avx512_bf16_supported()
-        self.network.train()
+        worth_compiling = self._steps - self.step >= COMPILE_FROM_STEPS and shutil.which("g++")
+        forward = torch.compile(self.network.train()) if worth_compiling else self.network.train()
         saved_at, cpu_before_s = time.monotonic(), time.process_time() - self.cpu_s
         while self.step < self._steps:
             pictures, *targets = map(torch.from_numpy, next(batches))
             with torch.autocast("cpu", torch.bfloat16, enabled=fast_bfloat16):
-                outputs = self.network(pictures)
+                outputs = forward(pictures)
             loss = loss_of(outputs, *targets)
             self._descend(loss)
             self.step, self.cpu_s = self.step + 1, time.process_time() - cpu_before_s

@@ -1,4 +1,4 @@
-"""The networks. Both take batches of BGR bytes as OpenCV holds them, and are plain 3x3 convolutions,
+"""The networks. All take batches of BGR bytes as OpenCV holds them, and are plain 3x3 convolutions,
 which onnxruntime runs best on a Pi."""
 
 from typing import ClassVar
@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from knuckle_models.classifier import CROP_PX, STATES
+from knuckle_models.contact import GAPS, PAIR_PX
 from knuckle_models.segmenter import CENTRE, CHANNELS
 
 
@@ -30,6 +31,7 @@ def _stage(inputs: int, outputs: int, depth: int) -> nn.Sequential:
 
 class Net(nn.Module):
     outputs: ClassVar[list[str]]
+    example_px: ClassVar[int] = CROP_PX
     free_axes: ClassVar[dict[int, str]] = {0: "batch"}
 
 
@@ -57,24 +59,46 @@ class SegmenterNet(Net):
         for narrow, conv, skip in zip(self.narrow, self.up, skips[-2::-1], strict=True):
             x = conv(nn.functional.interpolate(narrow(x), scale_factor=2.0) + skip)
         with torch.autocast("cpu", enabled=False):
-            return torch.as_tensor(self.head(x.float()))
+            maps: Tensor = self.head(x.float())
+        return maps
 
 
-class ClassifierNet(Net):
+class _CropNet(Net):
+    def __init__(self) -> None:
+        super().__init__()
+        self.body = nn.Sequential(_conv(3, 32, 2), _stage(32, 48, 1), _stage(48, 96, 2), _stage(96, 128, 1))
+        # The heads see where things are in the crop, which tells the middle piece from its neighbours.
+        features = 128 * (self.example_px // 16) ** 2
+        self.embed = nn.Sequential(nn.Linear(features, 128, bias=False), nn.BatchNorm1d(128), nn.ReLU())
+
+    def embedding(self, bgr: Tensor) -> Tensor:
+        x = bgr.permute(0, 3, 1, 2).float()
+        x = x - x.mean((1, 2, 3), keepdim=True)
+        x = x / ((x * x).mean((1, 2, 3), keepdim=True) + 36).sqrt()  # a dim crop then looks like a bright one
+        embedding: Tensor = self.embed(self.body(x).flatten(1))
+        return embedding
+
+
+class ClassifierNet(_CropNet):
     outputs: ClassVar = ["values", "states", "embedding"]
 
     def __init__(self, value_count: int) -> None:
         super().__init__()
-        self.body = nn.Sequential(_conv(3, 32, 2), _stage(32, 48, 1), _stage(48, 96, 2), _stage(96, 128, 1))
-        # The head sees where things are in the crop, which tells the middle piece from its neighbours.
-        self.embed = nn.Sequential(
-            nn.Linear(128 * (CROP_PX // 16) ** 2, 128, bias=False), nn.BatchNorm1d(128), nn.ReLU()
-        )
         self.value_head, self.state_head = nn.Linear(128, value_count), nn.Linear(128, len(STATES))
 
     def forward(self, bgr: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        x = bgr.permute(0, 3, 1, 2).float()
-        x = x - x.mean((1, 2, 3), keepdim=True)
-        x = x / ((x * x).mean((1, 2, 3), keepdim=True) + 36).sqrt()  # a dim crop then looks like a bright one
-        embedding = self.embed(self.body(x).flatten(1))
+        embedding = self.embedding(bgr)
         return self.value_head(embedding), self.state_head(embedding), embedding
+
+
+class ContactNet(_CropNet):
+    outputs: ClassVar = ["gaps"]
+    example_px: ClassVar = PAIR_PX
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.gap_head = nn.Linear(128, len(GAPS))
+
+    def forward(self, bgr: Tensor) -> Tensor:
+        gaps: Tensor = self.gap_head(self.embedding(bgr))
+        return gaps

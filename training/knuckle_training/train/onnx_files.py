@@ -18,7 +18,7 @@ def export(network: Net, path: Path) -> None:
         warnings.simplefilter("ignore")
         torch.onnx.export(
             network.eval(),
-            (torch.zeros(2, 64, 64, 3, dtype=torch.uint8),),
+            (torch.zeros(2, network.example_px, network.example_px, 3, dtype=torch.uint8),),
             path,
             input_names=["bgr"],
             output_names=network.outputs,
@@ -33,13 +33,17 @@ def export(network: Net, path: Path) -> None:
 
 
 def restore(network: Net, path: Path) -> None:
+    """Load an exported model's weights. One for another kind of piece, or for contact, lends the layers that fit."""
     try:
         graph = onnx.load(path).graph
         weights = {tensor.name: torch.tensor(numpy_helper.to_array(tensor)) for tensor in graph.initializer}
         for node in graph.node:  # the exporter stores equal tensors once
             if node.op_type == "Identity" and node.input[0] in weights:
                 weights[node.output[0]] = weights[node.input[0]]
-        counters = {name: value for name, value in network.state_dict().items() if name.endswith("num_batches_tracked")}
-        network.load_state_dict(weights | counters)
-    except Exception as error:
-        raise TrainingError(f"cannot go on from {path}: it is missing, or is not this network") from error
+    except Exception as error:  # protobuf's errors share no base with the file system's
+        raise TrainingError(f"cannot go on from {path}: it is missing, or is not an ONNX file") from error
+    own = network.state_dict()
+    fitting = {name: weight for name, weight in weights.items() if name in own and weight.shape == own[name].shape}
+    if len(fitting) < len(own) / 2:
+        raise TrainingError(f"cannot go on from {path}: it is another sort of network")
+    network.load_state_dict(fitting, strict=False)

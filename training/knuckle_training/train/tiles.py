@@ -18,14 +18,13 @@ from knuckle_training.shapes import kinds
 
 BATCH = 16
 TILE_PX = 160
-ECHOES = 1000
 REAL_SCENE_SHARE = 0.1
 DIAMETERS_PX = 6.5, 100  # a piece outside this range is another scale's job
 # The weight maps, which say how much each cell counts.
 BACKGROUND_WEIGHT, OFFSET_WEIGHT, RADII_WEIGHT = range(3)
 
 
-def tile_batches(chance: Chance, rendered: Sequence[Scene], real: Sequence[Scene]) -> Iterator[list[Array]]:
+def tile_samples(chance: Chance, rendered: Sequence[Scene], real: Sequence[Scene]) -> Iterator[list[Array]]:
     real = [scene for scene in real if scene.complete]
 
     def panel(side_px: int) -> list[Array]:
@@ -37,13 +36,8 @@ def tile_batches(chance: Chance, rendered: Sequence[Scene], real: Sequence[Scene
         quarters = zip(*(panel(TILE_PX // 2) for _ in range(4)), strict=True)  # four scenes, for the smallest pieces
         return [np.vstack([np.hstack(parts[:2]), np.hstack(parts[2:])]) for parts in quarters]
 
-    # A tile costs as much to make as to learn from, so half of each batch has been seen once before.
-    echoes: list[list[Array]] = []
     while True:
-        fresh = [tile() for _ in range(BATCH // 2)]
-        seen = [echoes.pop(chance.randrange(len(echoes))) if len(echoes) > ECHOES else tile() for _ in fresh]
-        echoes += fresh
-        yield [np.array(parts) for parts in zip(*fresh, *seen, strict=True)]
+        yield tile()
 
 
 def tile_loss(maps: Tensor, wanted: Tensor, weights: Tensor) -> Tensor:
@@ -60,7 +54,7 @@ def tile_loss(maps: Tensor, wanted: Tensor, weights: Tensor) -> Tensor:
     return pieces + 2 * binary_cross_entropy_with_logits(maps[..., HAND], wanted[..., HAND])
 
 
-@lru_cache(20_000)
+@lru_cache(32_000)
 def _halved(picture: bytes) -> Array:
     return np.asarray(cv2.imdecode(np.frombuffer(picture, np.uint8), cv2.IMREAD_REDUCED_COLOR_2))
 
@@ -69,7 +63,9 @@ def _panel(chance: Chance, scene: Scene, side_px: int) -> list[Array]:
     """A square of a scene, its wanted maps and their weights."""
     bgr = _halved(scene.picture)
     full = np.array(bgr.shape[1::-1]) * 2
-    zoom = chance.spread(1, 2.1 if side_px == TILE_PX else 1.6) * (1 if scene.rendered else 1.4)
+    zoom = chance.spread(1, 2 if side_px == TILE_PX else 1.6) * (1 if scene.rendered else 1.4)
+    if side_px == TILE_PX and chance.flip(0.08):  # so close that pips are as large as small dice
+        zoom *= 2.2
     stretch = np.array([1, chance.uniform(1, 1.5) if chance.flip(0.15) else 1])
     size = np.ceil(full * stretch * zoom * side_px / full.min()).astype(int)
     corner = np.array([round(chance.triangular(0, spare)) for spare in size - side_px])
@@ -115,7 +111,7 @@ def _mark(wanted: Array, weights: Array, label: Label, outline: Array, true_outl
     distance = to_x**2 + to_y**2
     heat = np.exp(-(distance - distance.min()) / (2 * max(0.55, radius * 0.24) ** 2))
     sized = DIAMETERS_PX[0] < radius * 2 * STRIDE < DIAMETERS_PX[1]
-    if not (sized and label.visible > 0.3 and 0 <= x < cells and 0 <= y < cells):
+    if not (sized and label.visible > 0.4 and 0 <= x < cells and 0 <= y < cells):
         weights[..., BACKGROUND_WEIGHT] *= heat < 0.1
         return
     near = (heat > 0.4) & (heat > wanted[..., CENTRE])

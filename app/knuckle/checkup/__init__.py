@@ -1,0 +1,1 @@
+"""What `knuckle doctor` checks, and what it advises."""

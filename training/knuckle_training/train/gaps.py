@@ -1,0 +1,69 @@
+"""What the contact network learns from: crops of two pigs, sorted by their true gap."""
+
+import bisect
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+
+from knuckle_models.card import Card
+from knuckle_models.contact import PAIR_PX, ContactModel, cut_pair
+from knuckle_training.chance import Chance
+from knuckle_training.scenes import Array, Scene
+from knuckle_training.sensor import develop
+
+BATCH = 96
+GAP_BOUNDS_MM = 0.0, 1.0, 3.0, 6.0
+SMALLEST_CROP_PX = 52  # of a pig 36 px long
+STEEPEST_FITTED_DEG = 35
+# The most silent mistakes that the thresholds allow on rendered pairs. A false Oinker wipes a score.
+MISSED_CONTACTS, FALSE_CONTACTS = 0.006, 0.008
+
+
+def gap_samples(chance: Chance, pairs: Sequence[Scene]) -> Iterator[list[Array]]:
+    pairs = [scene for scene in pairs if len(scene.labels) == 2]
+    while True:
+        scene = chance.choice(pairs)
+        assert scene.gap_mm is not None
+        gap = 0 if scene.piggyback else 1 + bisect.bisect_left(GAP_BOUNDS_MM, scene.gap_mm)
+        yield [_crop(chance, scene), np.array(gap)]
+
+
+def gap_loss(logits: Tensor, gap: Tensor) -> Tensor:
+    return cross_entropy(logits.float(), gap)
+
+
+def _crop(chance: Chance, scene: Scene) -> Array:
+    centres, diameters = zip(*(label.circle for label in chance.sample(scene.labels, 2)), strict=True)
+    diameter = sum(diameters) / 2 * math.exp(chance.gauss(0, 0.06))
+    first, second = centres + chance.numpy.normal(0, 0.04 * diameter, (2, 2))
+    seen_px = round(min(PAIR_PX, chance.spread(SMALLEST_CROP_PX, 150)))
+    crop = develop(chance, cut_pair(scene.bgr, first, second, diameter, seen_px))
+    return cv2.resize(crop, (PAIR_PX, PAIR_PX), interpolation=cv2.INTER_LINEAR)
+
+
+def fit_contact(folder: Path, pairs: Sequence[Scene]) -> Card:
+    """The folder's card, with the boldest thresholds that keep silent mistakes within bounds on unseen pairs."""
+    model, chance = ContactModel(folder, threads=1), Chance(0, "contact")
+    pairs = [s for s in pairs if len(s.labels) == 2 and s.labels[0].view_deg < STEEPEST_FITTED_DEG]
+    chances = model(np.array([_crop(chance, scene) for scene in pairs]))
+    gaps_mm = np.array([scene.gap_mm for scene in pairs])
+    touching, near = gaps_mm == 0, (gaps_mm >= 1) & (gaps_mm < 3)
+
+    def share(answers: Array, among: Array) -> float:
+        return round(float(answers[among].sum() / max(among.sum(), 1)), 4)
+
+    levels = [round(level, 3) for level in np.arange(0.8, 1, 0.005).tolist()]
+    apart_from = next((at for at in levels if share(chances.surely_apart(at), touching) <= MISSED_CONTACTS), levels[-1])
+    sure_from = next((at for at in levels if share(chances.surely_touching(at), near) <= FALSE_CONTACTS), levels[-1])
+    figures = {
+        "crops": len(pairs),
+        "touching_called_touching": share(chances.surely_touching(sure_from), touching),
+        "over_3_mm_called_apart": share(chances.surely_apart(apart_from), gaps_mm >= 3),
+    }
+    return replace(model.card, sure_from=sure_from, apart_from=apart_from, rendered_figures={"held-out seeds": figures})

@@ -1,0 +1,32 @@
+"""Whether pigs touch."""
+
+import math
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+
+from knuckle_models.contact import ContactModel, cut_pair
+from knuckle_models.runtime import Array
+from knuckle_vision.finder import Sighting
+from knuckle_vision.reading import Contact
+
+FAR_DIAMETERS = 1.3  # between centres: the pigs are then at least 8 mm apart, and no network is needed
+
+
+def judge_contact(model: ContactModel, bgr: Array, pigs: Sequence[Sighting]) -> tuple[Contact, bool]:
+    """The closest contact among the pigs, and whether it is sure. A piggyback never is, as it puts a player out."""
+    crops = [
+        cut_pair(bgr, first.centre, second.centre, diameter)
+        for first, second in combinations(pigs, 2)
+        if math.dist(first.centre, second.centre) < FAR_DIAMETERS * (diameter := (first.diameter + second.diameter) / 2)
+    ]
+    if not crops:
+        return Contact.APART, True
+    chances = model(np.array(crops))
+    if chances.touching.max() <= 0.5:
+        return Contact.APART, bool(chances.surely_apart(model.card.apart_from).all())
+    if (chances.piggyback > 0.5).any():
+        return Contact.PIGGYBACK, False
+    level = chances.piggyback.max() < 1 - model.card.apart_from
+    return Contact.TOUCHING, bool(level and chances.surely_touching(model.card.sure_from).any())
