@@ -32,15 +32,16 @@ class Match:
         except RulesError as error:
             raise StorageError(f"Game {record.id} ({record.name}) cannot be opened. {error}") from error
 
-    def play(self, line: str) -> Outcome:
+    def play(self, line: str) -> tuple[Outcome, int]:
+        """What the line did, and the key of the move that it made, changed or took out."""
         outcome = self.game.play(line)
         self.step += 1
         verb = verb_of(outcome.move)
         if verb in ("undo", "delete"):
-            del self.keys[outcome.number - 1]
-        elif verb != "correct":
+            return outcome, self.keys.pop(outcome.number - 1)
+        if verb != "correct":
             self.keys.insert(outcome.number - 1, self.step)
-        return outcome
+        return outcome, self.keys[outcome.number - 1]
 
     @property
     def mark(self) -> tuple[int, bool]:

@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 
 from knuckle.table.errors import Conflict
-from knuckle.table.match import Match, is_edit
+from knuckle.table.match import Match, is_edit, verb_of
 from knuckle.table.questions import Imply, Question, only_moved, weigh
+from knuckle.table.readings import split_throw
 from knuckle.table.store import Arrival, Store
 from knuckle_rules import Outcome, RulesError
-from knuckle_vision.reading import Contact, Reading, Status
+from knuckle_vision.reading import Reading, Status
 
 
 class Referee:
@@ -25,6 +26,7 @@ class Referee:
             arrival, question = self.asking
             if self.match.is_throw(move):
                 self._play(move, arrival)
+                self.store.set_answer(self.match.id, self.match.step, move)
                 return
             if move == "hold" and not question.passing:
                 self.hold()
@@ -94,12 +96,14 @@ class Referee:
 
     def _play(self, move: str, arrival: Arrival | None = None) -> None:
         match, expected = self.match, self.match.game.expects()
-        outcome = match.play(move)
+        outcome, key = match.play(move)
         self.store.add_line(match.id, match.step, outcome.move)
         self.said += outcome.lines
         if arrival:
             self.store.end_wait(arrival.id, match.step)
         if is_edit(outcome.move):
+            now = match.game.moves[outcome.number - 1] if verb_of(outcome.move) == "correct" else None
+            self.store.set_answer(match.id, key, now if now and match.is_throw(now) else None)
             self._report("correction", outcome, {"made_illegal": [later.number for later in outcome.made_illegal]})
         elif match.is_throw(outcome.move):
             seen = arrival.reading if arrival else None
@@ -112,8 +116,6 @@ class Referee:
 
 def _typed_reading(move: str, kind: str) -> dict[str, object]:
     """A typed throw in the shape of a reading. Its pieces lie nowhere, so they have no box."""
-    words = move.split()
-    touch = Contact(words.pop()) if words[-1] in tuple(Contact) else None
-    values = [int(word) if word.isdecimal() and kind != "poker" else word for word in words]
-    reading = Reading(Status.OK, contact=touch or (Contact.APART if kind == "pig" else None))
-    return reading.to_dict() | {"pieces": [{"kind": kind, "value": value, "confidence": 1.0} for value in values]}
+    values, contact = split_throw(move, kind)
+    pieces = [{"kind": kind, "value": value, "confidence": 1.0} for value in values]
+    return Reading(Status.OK, contact=contact).to_dict() | {"pieces": pieces}

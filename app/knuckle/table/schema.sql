@@ -26,11 +26,18 @@ CREATE TABLE arrivals (
     game INTEGER NOT NULL REFERENCES games,
     reading TEXT,  -- JSON; NULL for a hold
     waiting INTEGER NOT NULL DEFAULT 1,
-    step INTEGER  -- the move that it became; NULL if it waits or did not count
+    step INTEGER,  -- the move that it became; NULL if it waits or did not count
+    answer TEXT  -- the throw as the players settled or corrected it, for as long as it counts
 );
 CREATE INDEX arrivals_waiting ON arrivals (game) WHERE waiting;
 CREATE INDEX arrivals_played ON arrivals (game, step);
 
-CREATE TABLE pictures (arrival INTEGER PRIMARY KEY REFERENCES arrivals, whole BLOB NOT NULL, crop BLOB NOT NULL);
+CREATE TABLE pictures (
+    arrival INTEGER PRIMARY KEY REFERENCES arrivals,
+    scale REAL NOT NULL,  -- the pixels of `whole` to one of the reading's
+    whole BLOB NOT NULL,  -- JPEG, with nothing drawn on it
+    crop BLOB NOT NULL  -- JPEG
+);
+
 CREATE TABLE requests (id TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE events (id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, data TEXT NOT NULL);

@@ -2,16 +2,18 @@
 
 import json
 import time
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from knuckle.table import readings
 from knuckle.table.database import Database
 from knuckle.table.errors import NotFound
-from knuckle_vision.reading import Contact, Piece, Reading, Reason, Status
+from knuckle_vision.reading import Reading
 
-PICTURE_CAP_MB = 200  # about 2,500 throws
+PICTURE_CAP_MB = 200  # an evening has a few hundred throws, of 50 to 200 kB each
 KEPT_EVENTS = 10_000  # how far back a program can resume
 LARGEST_ID = 2**63 - 1
 
@@ -40,10 +42,21 @@ class Arrival:
 
 @dataclass(frozen=True)
 class Pictures:
-    """A throw as JPEGs: the whole tray, and its pieces close up."""
+    """A throw as JPEGs: the whole tray with nothing drawn on it, and its pieces close up."""
 
     whole: bytes
     crop: bytes
+    scale: float  # the pixels of `whole` to one of the camera's
+
+
+@dataclass(frozen=True)
+class SettledThrow:
+    """A throw whose values a player gave. `reading` has those values, and its boxes are in the pixels of `jpeg`."""
+
+    id: int  # lasts, and is never used again in this store
+    game: int
+    jpeg: bytes
+    reading: Reading
 
 
 @dataclass(frozen=True)
@@ -107,7 +120,7 @@ class Store:
     # What the camera saw.
 
     def add_arrival(self, game: int, reading: Reading | None) -> int:
-        text = None if reading is None else json.dumps(asdict(reading))
+        text = None if reading is None else readings.to_text(reading)
         return self._db.insert("INSERT INTO arrivals (game, reading) VALUES (?, ?)", game, text)
 
     def waiting(self, game: int, most: int) -> list[Arrival]:
@@ -124,9 +137,27 @@ class Store:
         rows = self._db.rows("SELECT id, reading FROM arrivals WHERE game = ? AND step = ?", game, step)
         return _arrival(*rows[0]) if rows else None
 
+    def set_answer(self, game: int, step: int, move: str | None) -> None:
+        """Note what the players say was thrown at that step, or with None that nothing was."""
+        self._db.rows("UPDATE arrivals SET answer = ? WHERE game = ? AND step = ?", move, game, step)
+
+    def settled_throws(self) -> Iterator[SettledThrow]:
+        """The throws that players settled or corrected, in every game, oldest first. A table may be running meanwhile.
+
+        Left out are throws that were taken out again, whose picture has made room for others, or whose answer lists
+        another number of pieces than the camera found. A reading is unsure, with a `doubt` on the pieces concerned,
+        if several were corrected and only the reader's guesses tell which value belongs to which.
+        """
+        for arrival, game, answer in self._db.rows("SELECT id, game, answer FROM arrivals WHERE answer IS NOT NULL"):
+            with suppress(NotFound):
+                pictures, seen = self.picture_of(arrival)
+                if answered := readings.as_answered(seen, answer):
+                    yield SettledThrow(arrival, game, pictures.whole, answered)
+
     def add_pictures(self, arrival: int, pictures: Pictures) -> None:
         """The oldest pictures make room, once the cap is reached."""
-        self._db.rows("INSERT INTO pictures VALUES (?, ?, ?)", arrival, pictures.whole, pictures.crop)
+        row = arrival, pictures.scale, pictures.whole, pictures.crop
+        self._db.rows("INSERT INTO pictures VALUES (?, ?, ?, ?)", *row)
         excess = self.picture_bytes() - self._picture_cap_bytes
         while excess > 0:
             [(oldest, size)] = self._db.rows(f"SELECT arrival, {_PICTURE_BYTES} FROM pictures ORDER BY 1 LIMIT 1")
@@ -136,11 +167,14 @@ class Store:
     def picture_bytes(self) -> int:
         return int(self._db.value(f"SELECT total({_PICTURE_BYTES}) FROM pictures"))
 
-    def pictures(self, arrival: int) -> Pictures:
-        rows = self._db.rows("SELECT whole, crop FROM pictures WHERE arrival = ?", min(max(arrival, 0), LARGEST_ID))
+    def picture_of(self, arrival: int) -> tuple[Pictures, Reading]:
+        """A throw's pictures, and its reading in the pixels of the whole one."""
+        sql = "SELECT whole, crop, scale, reading FROM pictures JOIN arrivals ON id = arrival WHERE arrival = ?"
+        rows = self._db.rows(sql, arrival) if 0 < arrival <= LARGEST_ID else []
         if not rows:
             raise NotFound("That throw's picture is no longer kept.")
-        return Pictures(*rows[0])
+        whole, crop, scale, text = rows[0]
+        return Pictures(whole, crop, scale), readings.scaled(readings.from_text(text), scale)
 
     # Events for other programs.
 
@@ -163,15 +197,4 @@ def _record(game: int, name: str, players: str, options: str, state: str, starte
 
 
 def _arrival(arrival: int, text: str | None) -> Arrival:
-    if text is None:
-        return Arrival(arrival, None)
-    row = json.loads(text)
-    pieces = tuple(map(_piece, row["pieces"]))
-    reason, contact = row["reason"] and Reason(row["reason"]), row["contact"] and Contact(row["contact"])
-    return Arrival(arrival, Reading(Status(row["status"]), pieces, reason, contact, row["file"], row["time_s"]))
-
-
-def _piece(row: Mapping[str, Any]) -> Piece:
-    outline, guesses = (tuple((first, second) for first, second in row[key]) for key in ("outline", "guesses"))
-    doubt = row["doubt"] and Reason(row["doubt"])
-    return Piece(row["kind"], row["value"], row["confidence"], tuple(row["box"]), outline, doubt, guesses)
+    return Arrival(arrival, None if text is None else readings.from_text(text))

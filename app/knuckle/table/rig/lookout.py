@@ -6,7 +6,7 @@ from typing import Self
 
 from knuckle.table.errors import Conflict
 from knuckle.table.rig.bank import BankZone
-from knuckle.table.rig.pictures import pictures_of, whole_jpeg
+from knuckle.table.rig.pictures import drawn_jpeg, pictures_of
 from knuckle.table.rig.recording import Recording
 from knuckle.table.rig.tray import Tray
 from knuckle.table.table import Table
@@ -61,7 +61,7 @@ class Lookout:
         if shown is None:
             raise Conflict("The camera has not sent a picture yet.")
         if encoded is None or encoded[0] is not shown[0]:
-            encoded = self._encoded = shown[0], whole_jpeg(shown[0].bgr, shown[1])
+            encoded = self._encoded = shown[0], drawn_jpeg(shown[0].bgr, shown[1])
         return encoded[1]
 
     def _run(self) -> None:

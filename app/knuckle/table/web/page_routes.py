@@ -8,6 +8,7 @@ from fastapi import APIRouter, Body, HTTPException, Response
 
 from knuckle.table.export import export, summary
 from knuckle.table.options import Format
+from knuckle.table.rig.pictures import drawn_on
 from knuckle.table.table import Table
 from knuckle.table.web.streams import page_events, stream
 from knuckle_rules import list_games
@@ -48,7 +49,8 @@ def play_routes(table: Table) -> APIRouter:
     @routes.get("/arrivals/{arrival}/{part}")
     def picture(arrival: int, part: Literal["whole", "crop"]) -> Response:
         with table.stored() as store:
-            return Response(getattr(store.pictures(arrival), part), media_type="image/jpeg")
+            pictures, reading = store.picture_of(arrival)
+        return Response(pictures.crop if part == "crop" else drawn_on(pictures.whole, reading), media_type="image/jpeg")
 
     @routes.get("/moves")
     def earlier_moves(before: int) -> list[dict[str, Any]]:
