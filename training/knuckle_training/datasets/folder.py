@@ -1,0 +1,186 @@
+"""A data set on disk: `dataset.json`, and for each picture one file in `pictures` and one in `labels`."""
+
+import json
+import math
+import os
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from pydantic import BaseModel, TypeAdapter
+
+from knuckle_models.runtime import Array
+from knuckle_training.datasets.errors import DataSetError, first_fault
+from knuckle_training.datasets.files import write_atomically
+from knuckle_training.datasets.names import clean_name
+from knuckle_training.datasets.picture import UNNAMED_KIND, Face, Picture
+from knuckle_training.datasets.pixels import Pixels
+from knuckle_training.datasets.text import read_text
+from knuckle_training.datasets.twins import fingerprint
+from knuckle_vision.pictures import load_picture
+
+FORMAT = 1
+HEADER_FILE, PICTURES, LABELS = "dataset.json", "pictures", "labels"
+_PICTURE = TypeAdapter(Picture)
+
+
+class _Header(BaseModel):
+    format: int
+    kinds: dict[str, tuple[str, ...]] = {}
+
+
+class DataSet:
+    """All labels are held in memory, and each change is on disk before the call returns."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.kinds = self._read_kinds()  # each kind's values, in the order they were named
+        self.faults: list[str] = []  # one for each label file that was passed over; the file is left as it is
+        self._pictures: dict[str, Picture] = {}
+        for path in sorted((folder / LABELS).glob("[!.]*.json")):
+            try:
+                self._remember(self._read_picture(path))
+            except DataSetError as error:
+                self.faults.append(str(error))
+
+    @classmethod
+    def open(cls, folder: str | os.PathLike[str], create: bool = False) -> "DataSet":
+        folder = Path(folder)
+        try:
+            if not (folder / HEADER_FILE).exists():
+                if not create:
+                    raise DataSetError(
+                        f"{folder} is not a data set; make one with `knuckle label` or `knuckle dataset import`"
+                    )
+                if folder.is_file() or any(folder.glob("[!.]*")):
+                    raise DataSetError(f"{folder} is not a data set and not empty; name a new folder for the set")
+                _write_header(folder, {})
+            return cls(folder)
+        except OSError as error:
+            raise DataSetError(f"{folder} cannot be opened: {error.strerror}") from error
+
+    def __len__(self) -> int:
+        return len(self._pictures)
+
+    def __iter__(self) -> Iterator[Picture]:
+        return iter(list(self._pictures.values()))
+
+    def get(self, picture_id: str) -> Picture | None:
+        return self._pictures.get(picture_id)
+
+    def confirmed(self, kind: str | None = None) -> list[Picture]:
+        """The pictures that have something confirmed, without their proposed labels.
+
+        With `kind`, those that show it or are empty. Labels of the unnamed kind then count as that kind.
+        """
+        found = []
+        for picture in self if kind is None else (_naming(picture, kind) for picture in self):
+            kept = replace(picture, labels=tuple(label for label in picture.labels if label.confirmed))
+            if any(kind in (None, face.kind) for face in kept.faces) or (kept.confirmed and not kept.faces):
+                found.append(kept)
+        return found
+
+    def path(self, picture: Picture) -> Path:
+        return self.folder / PICTURES / picture.file
+
+    def load(self, picture: Picture) -> Array:
+        """The picture's pixels, as BGR."""
+        return load_picture(self.path(picture))
+
+    def add(self, pixels: Path | Array | Pixels, picture: Picture) -> tuple[Picture, bool]:
+        """The picture as stored, and whether it is new. If these pixels are there already, their labels stay."""
+        pixels = pixels if isinstance(pixels, Pixels) else Pixels.of(pixels)
+        digest = pixels.digest()
+        if known := self.get(digest):
+            if not self.path(known).exists():
+                write_atomically(self.path(known), pixels.data)
+            return known, False
+        if (path := self._label_path(digest)).exists():  # another program added it, or the file is damaged
+            return self._remember(self._read_picture(path)), False
+        width, height = pixels.size_wh
+        picture = replace(
+            picture, file=digest + pixels.suffix, width=width, height=height, fingerprint=fingerprint(pixels.bgr)
+        )
+        write_atomically(self.path(picture), pixels.data)
+        self.save(picture)
+        return picture, True
+
+    def save(self, picture: Picture) -> None:
+        try:
+            _check(picture)
+        except ValueError as error:
+            raise DataSetError(f"{picture.name} cannot be saved: {error}") from error
+        for kind, value in picture.faces:
+            self.name_classes(kind, [value])
+        data = _PICTURE.dump_json(picture, exclude_defaults=True, warnings=False)
+        write_atomically(self._label_path(picture.id), data + b"\n")
+        self._remember(picture)
+
+    def name_classes(self, kind: str, values: Iterable[str] = ()) -> None:
+        """Add a kind, or values to a kind."""
+        values = list(values)
+        if kind not in self.kinds or not set(values) <= set(self.kinds[kind]):
+            kind, values = clean_name(kind), [clean_name(value) for value in values]
+            kinds = dict(self.kinds)
+            for other, others in (*self._read_kinds().items(), (kind, values)):  # another program may have named some
+                kinds[other] = tuple(dict.fromkeys((*kinds.get(other, ()), *others)))
+            _write_header(self.folder, kinds)
+            self.kinds = kinds
+
+    def _remember(self, picture: Picture) -> Picture:
+        for kind, value in picture.faces:  # a label file that was edited may name more than the header does
+            if value not in self.kinds.get(kind, ()):
+                self.kinds[kind] = (*self.kinds.get(kind, ()), value)
+        self._pictures[picture.id] = picture
+        return picture
+
+    def _label_path(self, picture_id: str) -> Path:
+        return self.folder / LABELS / f"{picture_id}.json"
+
+    def _read_kinds(self) -> dict[str, tuple[str, ...]]:
+        path = self.folder / HEADER_FILE
+        try:
+            row = json.loads(read_text(path))
+            if isinstance(row, dict) and isinstance(row.get("format"), int) and row["format"] > FORMAT:
+                raise DataSetError(f"{path} has format {row['format']}; upgrade knuckle to use it")
+            return _Header.model_validate(row).kinds
+        except (ValueError, RecursionError) as error:
+            raise DataSetError(f'{path} is not the header of a data set; {{"format": 1}} would do') from error
+
+    def _read_picture(self, path: Path) -> Picture:
+        try:
+            picture = _PICTURE.validate_json(read_text(path))
+            _check(picture)
+            if picture.id != path.stem:
+                raise ValueError(f"it describes {picture.file}")
+        except ValueError as error:
+            raise DataSetError(f"{path} is damaged ({first_fault(error)}); mend or delete it") from error
+        return picture
+
+
+def _write_header(folder: Path, kinds: dict[str, tuple[str, ...]]) -> None:
+    write_atomically(folder / HEADER_FILE, _Header(format=FORMAT, kinds=kinds).model_dump_json(indent=2).encode())
+
+
+def _check(picture: Picture) -> None:
+    if not re.fullmatch(r"[0-9a-f]+\.(jpg|png)", picture.file) or min(picture.width, picture.height) < 1:
+        raise ValueError("it names no picture of this set")
+    if not re.fullmatch(r"([A-Za-z0-9+/]{4})*", picture.fingerprint) or not 0 <= picture.sureness <= 1:
+        raise ValueError("its fingerprint or sureness is not one")
+    for label in picture.labels:
+        left, top, right, bottom = label.box
+        if not (0 <= left < right <= picture.width and 0 <= top < bottom <= picture.height):
+            raise ValueError(f"the box {list(label.box)} is empty or leaves the picture")
+        if not all(math.isfinite(number) for point in (*label.outline, [label.confidence or 0]) for number in point):
+            raise ValueError("an outline or a confidence is not a number")
+        if picture.confirmed and not label.confirmed:
+            raise ValueError("a confirmed picture needs a confirmed value in every box")
+
+
+def _naming(picture: Picture, kind: str) -> Picture:
+    return replace(
+        picture,
+        labels=tuple(replace(label, kind=kind) if label.kind == UNNAMED_KIND else label for label in picture.labels),
+        unboxed=tuple(Face(kind, face.value) if face.kind == UNNAMED_KIND else face for face in picture.unboxed),
+    )

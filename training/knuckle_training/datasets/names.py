@@ -1,0 +1,33 @@
+"""The names of kinds and classes: kept as they were written, and matched loosely."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from knuckle_training.datasets.errors import DataSetError
+
+LONGEST_NAME = 80
+
+
+def clean_name(text: str) -> str:
+    name = " ".join(unicodedata.normalize("NFC", text).split())
+    if not 0 < len(name) <= LONGEST_NAME or any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
+        raise DataSetError(
+            f"{text[: LONGEST_NAME + 1]!r} cannot be a name; use 1 to {LONGEST_NAME} printable characters"
+        )
+    return name
+
+
+def _loose(name: str) -> str:
+    return re.sub(r"(?<=\w)[ _](?=\w)", "-", name.casefold())
+
+
+def known_as(name: str, names: Iterable[str]) -> str | None:
+    """The one of `names` that means the same: "Leaning Jowler" is "leaning-jowler"."""
+    alike = [known for known in names if _loose(known) == _loose(name)]
+    return name if name in alike else next(iter(alike), None)
+
+
+def natural_order(name: str) -> list[str | int]:
+    """A sort key that puts "2" before "10"."""
+    return [int(part) if odd % 2 else part for odd, part in enumerate(re.split(r"([0-9]{1,18})", name.casefold()))]
