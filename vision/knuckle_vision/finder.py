@@ -67,7 +67,7 @@ class Finder:
         while thorough and scale < THOROUGH_SCALE * 0.85:
             limit_px, scale = SMALL_PX / scale, min(scale * COARSE_STEP, THOROUGH_SCALE)
             tiny += [sighting for sighting in self._tiled(shrink(bgr, scale), scale) if sighting.diameter < limit_px]
-        return _distinct(found + self._closer(bgr, _distinct(tiny))), Hands(
+        return distinct(found + self._closer(bgr, distinct(tiny))), Hands(
             hands, bgr.shape[1] / small.shape[1] * STRIDE
         )
 
@@ -98,7 +98,7 @@ class Finder:
         return found + tiny
 
 
-def _distinct(sightings: list[Sighting]) -> list[Sighting]:
+def distinct(sightings: list[Sighting]) -> list[Sighting]:
     kept: list[Sighting] = []
     for sighting in sorted(sightings, key=lambda sighting: -sighting.score):
         if not any(map(sighting.same_as, kept)):

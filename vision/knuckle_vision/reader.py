@@ -1,22 +1,26 @@
 """Reads one picture: find, examine, judge."""
 
 import difflib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
 
 from knuckle_models import contact
-from knuckle_models.card import known_kinds, model_folders
+from knuckle_models.card import MODEL_FILE, known_kinds, model_folders
 from knuckle_models.classifier import Classifier
 from knuckle_models.runtime import Array
 from knuckle_models.segmenter import Segmenter
 from knuckle_vision.examiner import Examiner, Finding
-from knuckle_vision.finder import Finder, Sighting
+from knuckle_vision.finder import Finder, Sighting, distinct
 from knuckle_vision.hands import Hands
 from knuckle_vision.judging import first_reason, sift, to_piece
 from knuckle_vision.reading import Contact, Reading, Reason, Status
 from knuckle_vision.touching import judge_contact
+
+if TYPE_CHECKING:  # checking a pack takes libraries that are slow to import
+    from knuckle_models.pack import Pack
 
 MOST_SIGHTINGS = 300  # the likeliest are examined; this bounds the time that a busy picture takes
 MOST_PIECES = 100  # with more in view, some may have been passed over, so the reading is unsure
@@ -26,9 +30,10 @@ class UnknownKind(ValueError):
     """No model reads this kind of piece."""
 
 
-def parse_kinds(pieces: str) -> list[str]:
+def parse_kinds(pieces: str, taught: Iterable[str] = ()) -> list[str]:
     """The kinds in a list such as "d6,pig"."""
-    kinds, known = list(dict.fromkeys(pieces.lower().replace(",", " ").split())), known_kinds()
+    kinds = list(dict.fromkeys(pieces.lower().replace(",", " ").split()))
+    known = list(dict.fromkeys([*known_kinds(), *taught]))
     for kind in kinds or [""]:
         if kind not in known:
             hint = "".join(f" Did you mean {near}?" for near in difflib.get_close_matches(kind, known, 1))
@@ -39,23 +44,36 @@ def parse_kinds(pieces: str) -> list[str]:
 class Reader:
     """Holds the models for some kinds of piece.
 
-    `area` is a polygon in pixels, such as a tray's rim, and pieces outside it are ignored. It may be changed at any time.
+    `area` is a polygon in pixels, such as a tray's rim, and pieces outside it are ignored. It may change at any time.
+    A pack's models replace the shipped ones for its kinds. Of two packs for one kind, the later counts.
     """
 
-    def __init__(self, pieces: str = "d6", threads: int | None = None, area: Array | None = None) -> None:
-        folders = model_folders()
-        self.kinds = parse_kinds(pieces)
+    def __init__(
+        self, pieces: str = "d6", threads: int | None = None, area: Array | None = None, packs: Sequence["Pack"] = ()
+    ) -> None:
+        folders, taught = model_folders(), {kind: pack for pack in packs for kind in pack.kinds}
+        self.kinds = parse_kinds(pieces, taught)
+        self.packs = [pack for pack in packs if pack in map(taught.get, self.kinds)]  # those in use
         self.area = area
-        self.examiner = Examiner([Classifier(folders[kind], threads) for kind in self.kinds])
+        classifiers = [
+            taught[kind].classifier(kind, threads) if kind in taught else Classifier(folders[kind], threads)
+            for kind in self.kinds
+        ]
+        self.values = {classifier.card.name: classifier.card.values for classifier in classifiers}
+        self.examiner = Examiner(classifiers)
         self._contact = contact.ContactModel(folders["contact"], threads) if contact.KIND in self.kinds else None
-        self._finder = Finder(Segmenter(folders["segmenter"], threads))
+        segmenters = [taught[kind].segmenter if kind in taught else folders["segmenter"] for kind in self.kinds]
+        different = {(folder / MODEL_FILE).read_bytes(): folder for folder in segmenters} if self.packs else {}
+        self._finders = [Finder(Segmenter(folder, threads)) for folder in different.values() or segmenters[:1]]
 
     def read(self, bgr: Array, count: int | None = None) -> Reading:
         sightings, _ = self.find(bgr, thorough=True)
         return self.judge(bgr, self.examiner.examine(bgr, sightings), count)
 
     def find(self, bgr: Array, thorough: bool = False) -> tuple[list[Sighting], Hands]:
-        sightings, hands = self._finder.find(bgr, thorough)
+        sightings, hands = self._finders[0].find(bgr, thorough)
+        for finder in self._finders[1:]:
+            sightings = distinct(sightings + finder.find(bgr, thorough)[0])
         return [sighting for sighting in sightings if self.covers(sighting.centre)][:MOST_SIGHTINGS], hands
 
     def covers(self, point: Array) -> bool:

@@ -1,12 +1,21 @@
 """`knuckle read`: a reading for each photo."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from knuckle.reading_options import CountOption, PiecesOption, ThreadsOption, in_words, open_reader
-from knuckle.terminal import BAD_INPUT, JsonFlag, out, print_json, progress_bar
+from knuckle.reading_options import (
+    CountOption,
+    PackOption,
+    PiecesOption,
+    ThreadsOption,
+    in_words,
+    open_packs,
+    open_reader,
+)
+from knuckle.terminal import BAD_INPUT, WRONG_USAGE, JsonFlag, fail, out, print_json, progress_bar
 from knuckle.tray_options import TrayOption, open_tray
 from knuckle_vision.reading import Status
 
@@ -23,19 +32,25 @@ def read(
         Path | None, typer.Option(metavar="DIR", help="Save each photo here, with its reading drawn on.")
     ] = None,
     tray: TrayOption = None,
+    packs: PackOption = None,
     threads: ThreadsOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Read the pieces in photos."""
     from knuckle.photo_batch import PhotoBatch
 
-    batch = PhotoBatch(open_reader(pieces, threads), photos, count, annotate, open_tray(tray))
+    if annotate is not None and os.path.isfile(annotate):  # noqa: PTH113 - never raises
+        fail(f"--annotate takes a folder to save pictures in, and {annotate} is a file.", WRONG_USAGE)
+    reader = open_reader(pieces, threads, open_packs(packs))
+    batch = PhotoBatch(reader, photos, count, annotate, open_tray(tray), threads)
     with progress_bar() as progress:
         for reading in progress.track(batch, description="Reading"):
             if as_json:
                 print_json(reading.to_dict())
             elif reading.status is not Status.ERROR:
                 style = "yellow" if reading.status is Status.UNSURE else None
-                out.print(f"{reading.file}: {in_words(reading)}", style=style, soft_wrap=True)
+                out.print(
+                    f"{typer.format_filename(reading.file or '')}: {in_words(reading)}", style=style, soft_wrap=True
+                )
     if batch.failed:
         raise typer.Exit(BAD_INPUT)

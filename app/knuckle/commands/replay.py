@@ -15,7 +15,8 @@ from knuckle.game_options import (
     open_game,
     open_scorekeeper,
 )
-from knuckle.reading_options import CountOption, PiecesOption, ThreadsOption, open_reader
+from knuckle.outputs import keep_apart
+from knuckle.reading_options import CountOption, PackOption, PiecesOption, ThreadsOption, open_packs, open_reader
 from knuckle.terminal import BAD_INPUT, WRONG_USAGE, JsonFlag, fail
 from knuckle.tray_options import TrayOption, open_tray
 from knuckle_vision.errors import InputError
@@ -45,6 +46,7 @@ def replay(
         float | None, typer.Option(metavar="N", help="The frame rate, for a file with no times or wrong ones.")
     ] = None,
     tray: TrayOption = None,
+    packs: PackOption = None,
     threads: ThreadsOption = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -52,29 +54,22 @@ def replay(
     from knuckle.replaying import Replay
     from knuckle.throw_log import ThrowLog
     from knuckle_vision.recorder import Recorder
+    from knuckle_vision.video import LEAST_FPS, MOST_FPS
 
     if game is None and (players or settings or decisions or hold_at is not None):
         fail("--players, --set, --hold-at and --decisions need a game, as in --game pig.", WRONG_USAGE)
-    if fps is not None and not 1 <= fps <= 1000:
-        fail(f"--fps takes a rate from 1 to 1000, not {fps:g}.", WRONG_USAGE)
-    _keep_apart([annotate, csv], [*map(Path, videos), decisions, tray])
+    if fps is not None and not LEAST_FPS <= fps <= MOST_FPS:
+        fail(f"--fps takes a rate from {LEAST_FPS} to {MOST_FPS}, not {fps:g}.", WRONG_USAGE)
+    keep_apart([annotate, csv], [*videos, decisions, tray])
     keeper = None if game is None else open_scorekeeper(open_game(game, players, settings), hold_at, decisions)
     profile = open_tray(tray)
-    reader = open_reader(pieces or (keeper.pieces if keeper else None), threads)
+    reader = open_reader(pieces or (keeper.pieces if keeper else None), threads, open_packs(packs))
     try:
         with ExitStack() as stack:
-            recorder = None if annotate is None else stack.enter_context(Recorder(annotate))
+            recorder = None if annotate is None else stack.enter_context(Recorder(annotate, threads=threads))
             log = None if csv is None else ThrowLog(csv)
             whole = Replay(reader, as_json, keeper, count, fps, threads, log, recorder, profile).run(videos)
     except InputError as error:
         fail(error)
     if not whole:
         raise typer.Exit(BAD_INPUT)
-
-
-def _keep_apart(outputs: list[Path | None], inputs: list[Path | None]) -> None:
-    used = {path.resolve() for path in inputs if path}
-    for path in filter(None, outputs):
-        if path.resolve() in used:
-            fail(f"Writing {path} would overwrite a file that this command uses. Choose another name.", WRONG_USAGE)
-        used.add(path.resolve())
