@@ -9,7 +9,7 @@ class DataSetError(InputError):
     """A data set or a label file cannot be used. The message names the cause and the remedy."""
 
 
-def first_fault(error: ValueError) -> str:
+def first_fault(error: Exception) -> str:
     """An error in one line; of pydantic's many, the first."""
     if not isinstance(error, ValidationError):
         return str(error)

@@ -1,4 +1,4 @@
-"""Writes a file so that a crash leaves the old one or the new one."""
+"""Writes and moves files so that a crash leaves the old state or the new one."""
 
 import contextlib
 import os
@@ -22,6 +22,16 @@ def write_atomically(path: Path, data: bytes) -> None:
             draft.unlink()
         raise DataSetError(f"cannot write {path}: {error.strerror}; what was saved before is whole") from error
     _flush_folder(path.parent)
+
+
+def move(path: Path, destination: Path) -> None:
+    """Does nothing if the file is not there."""
+    try:
+        if path.exists():
+            destination.parent.mkdir(exist_ok=True)
+            path.replace(destination)
+    except OSError as error:
+        raise DataSetError(f"cannot move {path}: {error.strerror}") from error
 
 
 def _flush_folder(folder: Path) -> None:

@@ -12,8 +12,8 @@ from pydantic import BaseModel, TypeAdapter
 
 from knuckle_models.runtime import Array
 from knuckle_training.datasets.errors import DataSetError, first_fault
-from knuckle_training.datasets.files import write_atomically
-from knuckle_training.datasets.names import clean_name
+from knuckle_training.datasets.files import move, write_atomically
+from knuckle_training.datasets.names import clean_name, printable
 from knuckle_training.datasets.picture import UNNAMED_KIND, Face, Picture
 from knuckle_training.datasets.pixels import Pixels
 from knuckle_training.datasets.text import read_text
@@ -21,7 +21,8 @@ from knuckle_training.datasets.twins import fingerprint
 from knuckle_vision.pictures import load_picture
 
 FORMAT = 1
-HEADER_FILE, PICTURES, LABELS = "dataset.json", "pictures", "labels"
+HEADER_FILE, PICTURES, LABELS, REMOVED = "dataset.json", "pictures", "labels", "removed"
+_FROM_FILE_NAMES = "name", "source", "group", "credit"
 _PICTURE = TypeAdapter(Picture)
 
 
@@ -99,23 +100,33 @@ class DataSet:
         if (path := self._label_path(digest)).exists():  # another program added it, or the file is damaged
             return self._remember(self._read_picture(path)), False
         width, height = pixels.size_wh
+        picture = replace(picture, **{name: printable(getattr(picture, name)) for name in _FROM_FILE_NAMES})
         picture = replace(
             picture, file=digest + pixels.suffix, width=width, height=height, fingerprint=fingerprint(pixels.bgr)
         )
+        _refuse_faulty(picture)
         write_atomically(self.path(picture), pixels.data)
         self.save(picture)
         return picture, True
 
     def save(self, picture: Picture) -> None:
-        try:
-            _check(picture)
-        except ValueError as error:
-            raise DataSetError(f"{picture.name} cannot be saved: {error}") from error
+        _refuse_faulty(picture)
         for kind, value in picture.faces:
             self.name_classes(kind, [value])
         data = _PICTURE.dump_json(picture, exclude_defaults=True, warnings=False)
         write_atomically(self._label_path(picture.id), data + b"\n")
         self._remember(picture)
+
+    def remove(self, picture: Picture) -> None:
+        """Move its two files to the `removed` folder."""
+        for path in self._label_path(picture.id), self.path(picture):
+            move(path, self.folder / REMOVED / path.name)
+        self._pictures.pop(picture.id, None)
+
+    def restore(self, picture: Picture) -> None:
+        """Save a picture that may have been removed."""
+        move(self.folder / REMOVED / picture.file, self.path(picture))
+        self.save(picture)
 
     def name_classes(self, kind: str, values: Iterable[str] = ()) -> None:
         """Add a kind, or values to a kind."""
@@ -163,10 +174,17 @@ def _write_header(folder: Path, kinds: dict[str, tuple[str, ...]]) -> None:
     write_atomically(folder / HEADER_FILE, _Header(format=FORMAT, kinds=kinds).model_dump_json(indent=2).encode())
 
 
+def _refuse_faulty(picture: Picture) -> None:
+    try:
+        _check(picture)
+    except ValueError as error:
+        raise DataSetError(f"{picture.name} cannot be saved: {error}") from error
+
+
 def _check(picture: Picture) -> None:
     if not re.fullmatch(r"[0-9a-f]+\.(jpg|png)", picture.file) or min(picture.width, picture.height) < 1:
         raise ValueError("it names no picture of this set")
-    if not re.fullmatch(r"([A-Za-z0-9+/]{4})*", picture.fingerprint) or not 0 <= picture.sureness <= 1:
+    if not re.fullmatch(r"([A-Za-z0-9+/]{4})*", picture.fingerprint) or not 0 <= (picture.sureness or 0) <= 1:
         raise ValueError("its fingerprint or sureness is not one")
     for label in picture.labels:
         left, top, right, bottom = label.box

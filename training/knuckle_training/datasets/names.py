@@ -18,6 +18,11 @@ def clean_name(text: str) -> str:
     return name
 
 
+def printable(text: str) -> str:
+    """A file's name need not be valid Unicode, but what is stored of it must."""
+    return text.encode(errors="replace").decode()
+
+
 def _loose(name: str) -> str:
     return re.sub(r"(?<=\w)[ _](?=\w)", "-", name.casefold())
 

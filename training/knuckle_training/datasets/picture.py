@@ -59,8 +59,8 @@ class Picture:
     contact: Contact | None = None  # of pigs; a proposal until the picture is confirmed
     confirmed: bool = False  # the picture as a whole: its labels are right, and none is missing
     crop: bool = False  # a close cut round one piece, not a scene
-    partial: bool = False  # its source says that some pieces have no label
-    sureness: float = 0.0  # of the model's proposal, from 0 to 1
+    partial: bool = False  # its source, or the model, says that some pieces may have no label
+    sureness: float | None = None  # of the model's proposal, from 0 to 1; None until one has looked
     source: str = ""  # the camera, folder, video or repository, for figures by source
     group: str = ""  # pictures that share one stay on one side of a split
     credit: str = ""

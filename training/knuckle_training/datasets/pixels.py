@@ -2,7 +2,7 @@
 
 import hashlib
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
@@ -10,6 +10,7 @@ import numpy as np
 from PIL import ExifTags, Image
 
 from knuckle_models.runtime import Array
+from knuckle_vision.errors import InputError
 from knuckle_vision.pictures import as_bgr, load_picture
 
 JPEG_QUALITY = 95
@@ -23,6 +24,7 @@ class Pixels:
     bgr: Array
     data: bytes
     suffix: str
+    orientation: int = 1  # the original's EXIF tag, which `bgr` and `data` have had applied
 
     @classmethod
     def of(cls, picture: Path | Array) -> "Pixels":
@@ -30,11 +32,21 @@ class Pixels:
             return cls._encode(as_bgr(picture), ".jpg")
         bgr = load_picture(picture)
         with warnings.catch_warnings(action="ignore"), Image.open(picture) as image:
-            upright = image.getexif().get(ExifTags.Base.Orientation, 1) == 1
+            orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
             plain = image.mode in ("RGB", "L") and not image.has_transparency_data
-            if upright and plain and image.format in _KEPT_AS_IS:
+            if orientation == 1 and plain and image.format in _KEPT_AS_IS:
                 return cls(bgr, picture.read_bytes(), _KEPT_AS_IS[image.format])
-            return cls._encode(bgr, ".png" if image.format in _LOSSLESS else ".jpg")
+            return replace(cls._encode(bgr, ".png" if image.format in _LOSSLESS else ".jpg"), orientation=orientation)
+
+    @classmethod
+    def of_frame(cls, path: Path, time_s: float) -> "Pixels":
+        from knuckle_vision.video import Video
+
+        with Video(path) as video:
+            for frame in video:
+                if frame.time_s >= time_s - 1 / video.fps:
+                    return cls.of(frame.bgr)
+        raise InputError(f"{path} ends before {time_s:g} s")
 
     @classmethod
     def _encode(cls, bgr: Array, suffix: str) -> "Pixels":

@@ -1,0 +1,83 @@
+"""The files that name a YOLO folder's classes: `data.yaml`, `classes.txt`, `obj.names` and the like."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+
+from knuckle_training.datasets.errors import DataSetError, first_fault
+from knuckle_training.datasets.formats.listing import ClassName, Name, Row
+from knuckle_training.datasets.formats.shipment import Shipment, put
+from knuckle_training.datasets.formats.source import Source
+from knuckle_training.datasets.names import clean_name
+from knuckle_training.datasets.text import numbered_lines, read_text
+
+YAML_FILE = "data.yaml"
+_PLAIN_LISTS = ("classes.txt", "labels.txt", "_darknet.labels", "labelmap.txt")
+
+
+@dataclass(frozen=True)
+class ClassList:
+    path: Path
+    names: dict[int, ClassName]
+    has_keypoints: bool = False
+
+
+class _Yaml(Row):
+    names: list[Name] | dict[int, Name]
+    nc: int | None = None
+    kinds: tuple[Name, ...] = ()  # knuckle's own: the kind of each name
+    kpt_shape: list[int] | None = None
+
+
+def find_class_lists(source: Source) -> list[Path]:
+    """The likeliest first."""
+    yamls = [path for path in source.files if path.suffix.lower() in (".yaml", ".yml") and _lists_names(path)]
+    plain = [path for path in source.files if path.name.lower() in _PLAIN_LISTS or path.suffix.lower() == ".names"]
+    return sorted(yamls + plain, key=lambda path: (path != source.chosen, path.name.lower() != YAML_FILE))
+
+
+def _lists_names(path: Path) -> bool:
+    return path.name.lower() == YAML_FILE or "names" in read_text(path)
+
+
+def read_class_list(path: Path) -> ClassList:
+    text = read_text(path)
+    try:
+        if path.suffix.lower() in (".yaml", ".yml"):
+            return _from_yaml(path, text)
+        lines = dict(numbered_lines(text))
+        if not lines:
+            raise ValueError("it is empty")
+        if max(lines) - min(lines) >= len(lines):
+            raise ValueError("tools count its blank lines differently; remove them")
+        return ClassList(path, dict(enumerate(ClassName(clean_name(line)) for line in lines.values())))
+    except yaml.YAMLError as error:
+        raise DataSetError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from error
+    except (ValueError, DataSetError, RecursionError) as error:
+        raise DataSetError(f"{path} does not name the classes: {first_fault(error)}") from error
+
+
+def _from_yaml(path: Path, text: str) -> ClassList:
+    row = yaml.load(text.expandtabs(2), yaml.BaseLoader)  # which leaves "no" and "010" as text, and builds no objects
+    if not isinstance(row, dict) or not isinstance(row.get("names"), list | dict):
+        raise ValueError("it needs a list of `names`")
+    fields = _Yaml.model_validate({key: value for key, value in row.items() if value != ""})
+    names = fields.names if isinstance(fields.names, dict) else dict(enumerate(fields.names))
+    if fields.nc not in (None, len(names)):
+        raise ValueError(f"`nc` is {fields.nc}, but there are {len(names)} names")
+    kinds = dict(enumerate(fields.kinds)) if len(fields.kinds) == len(names) else {}
+    classes = {number: ClassName(name, kinds.get(number)) for number, name in sorted(names.items())}
+    return ClassList(path, classes, fields.kpt_shape is not None)
+
+
+def write_yaml(shipment: Shipment, folder: Path, train: str, val: str) -> None:
+    """With nothing kept back, `val` is the training pictures, since trainers insist on one."""
+    row = {
+        "train": train,
+        "val": val if "val" in shipment.sides else train,
+        "nc": len(shipment.names),
+        "names": shipment.names,
+        "kinds": [face.kind for face in shipment.faces],
+    }
+    put(folder / YAML_FILE, yaml.safe_dump(row, sort_keys=False, allow_unicode=True).encode())
