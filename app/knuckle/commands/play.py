@@ -56,12 +56,12 @@ def play(
     if token is not None and not is_token(token):
         fail("--token takes up to 200 ASCII letters, digits and signs, without spaces.", WRONG_USAGE)
     try:
-        camera = _camera(source)
+        camera = _camera(source, name, pieces)
         if record and camera is None:
             fail("--record needs a camera, and --camera is none.", WRONG_USAGE)
-        if isinstance(camera, Demo) and name is None:
+        if isinstance(camera, Demo) and name in (None, camera.game):
             name, players, settings = camera.game, players or camera.players, [*camera.settings, *(settings or ())]
-        wanted, stand_ins = _game(name, players, settings or [], pieces)
+        wanted, stands_in_for = _game(name, players, settings or [], pieces)
         if camera is not None and pieces is not None:
             open_reader(pieces, threads)
         open_tray(tray)
@@ -73,35 +73,44 @@ def play(
             if addresses:
                 show_addresses(port, tokens, lan)
                 return
-            rig = Rig(camera, tray, stand_ins, threads, record, button, hold_key)
+            rig = Rig(camera, tray, pieces, stands_in_for, threads, record, button, hold_key)
             run_table(folder, wanted, rig, Door(port, lan, tokens, not no_browser))
     except (TableError, InputError) as error:
         fail(error)
 
 
-def _camera(source: str) -> "Camera | Demo | None":
+def _camera(source: str, game: str | None, pieces: str | None) -> "Camera | Demo | None":
     from knuckle_vision.cameras import open_camera
 
     word = source.strip().lower()
     if word == "none":
         return None
-    return DEMOS["dice"] if word == "demo" else open_camera(source)
+    return _demo(game, pieces) if word == "demo" else open_camera(source)
+
+
+def _demo(game: str | None, pieces: str | None) -> Demo:
+    """The clip of that game, or else one of those pieces, or else the first."""
+
+    def fit(demo: Demo) -> tuple[bool, bool]:
+        return demo.game == game, open_game(demo.game, demo.players, demo.settings).expects().pieces == pieces
+
+    return max(DEMOS.values(), key=fit)
 
 
 def _game(
     name: str | None, players: str | None, settings: list[str], pieces: str | None
-) -> "tuple[Wanted | None, dict[str, str]]":
-    """The game asked for, and the kind that `--pieces` has the camera read in place of its own."""
+) -> "tuple[Wanted | None, str | None]":
+    """The game asked for, and the kind that `--pieces` stands in for, unless the game has an option for it."""
     from knuckle.table.evening import Wanted
     from knuckle_rules.options import plain_name
 
     if name is None:
         if players is not None or settings:
             fail("--players and --set need a game, as in: knuckle play pig --players Ann,Bob", WRONG_USAGE)
-        return None, {"d6": pieces} if pieces else {}
+        return None, "d6"
     game = open_game(name, players, settings)
     if pieces and "pieces" in game.options:
         return _game(name, players, [f"pieces={pieces}", *settings], None)
     options = {key: game.options[key] for key in map(plain_name, read_settings(settings))}
     names = [player["name"] for player in game.state()["players"]]
-    return Wanted(game.name, names, options), {game.expects().pieces: pieces} if pieces else {}
+    return Wanted(game.name, names, options), game.expects().pieces if pieces else None

@@ -40,11 +40,15 @@ class Wanted:
 class Rig:
     camera: Camera | Demo | None
     tray: Path | None
-    stand_ins: Mapping[str, str]  # the kind to read in place of a game's own
+    pieces: str | None  # the kind that lies on this table
+    stands_in_for: str | None  # the games' own kind, in place of which it is read
     threads: int | None
     record: Path | None
     button: int | None
     hold_key: Path | None
+
+    def reader_for(self, kind: str) -> Reader:
+        return Reader(self.pieces if self.pieces and kind == self.stands_in_for else kind, self.threads)
 
 
 @dataclass(frozen=True)
@@ -81,7 +85,7 @@ def run_table(folder: Path, wanted: Wanted | None, rig: Rig, door: Door) -> None
             if door.browser:
                 welcome.open_browser(port, door.tokens)
 
-        Server(build_site(table, lookout, door.tokens, door.lan), on_ready).run([listener])
+        Server(build_site(table, lookout, door.tokens, door.lan, rig.pieces), on_ready).run([listener])
 
 
 def _lookout(stack: ExitStack, table: Table, rig: Rig, folder: Path) -> Lookout | None:
@@ -91,5 +95,7 @@ def _lookout(stack: ExitStack, table: Table, rig: Rig, folder: Path) -> Lookout 
         cv2.setNumThreads(rig.threads)
     camera = demo_camera(rig.camera, table) if isinstance(rig.camera, Demo) else rig.camera
     recording = stack.enter_context(Recording(table, rig.record)) if rig.record else None
-    tray = Tray(table, rig.tray or folder / TRAY_FILE)
-    return Lookout(table, camera, tray, lambda kind: Reader(rig.stand_ins.get(kind, kind), rig.threads), recording)
+    if recording:
+        welcome.say(f"Recording to {recording.path}")
+    tray = Tray(table, folder / TRAY_FILE, rig.tray)
+    return Lookout(table, camera, tray, rig.reader_for, recording)

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import shlex
 from datetime import UTC, datetime
 from typing import Any
 
@@ -12,6 +13,7 @@ from knuckle.table.options import Format
 from knuckle.table.store import GameRecord, Store
 from knuckle_rules.options import spelled
 
+JSON_VERSION = 1
 COLUMNS = ("number", "time", "player", "move", "result", "illegal")
 
 
@@ -39,13 +41,18 @@ def export(store: Store, game: int, form: Format) -> str:
         dict(zip(COLUMNS, row, strict=True), reading=arrival and arrival.reading and arrival.reading.to_dict())
         for row, arrival in zip(rows, arrivals, strict=True)
     ]
-    return json.dumps(summary(record) | {"moves": match.game.moves, "history": history}) + "\n"
+    return (
+        json.dumps({"version": JSON_VERSION, **summary(record), "moves": match.game.moves, "history": history}) + "\n"
+    )
 
 
 def _heading(record: GameRecord) -> str:
-    options = " ".join(f"{name}={spelled(value)}" for name, value in record.options.items())
-    lines = f"{record.name}, {_time(record.started_at)}", f"players: {', '.join(record.players)}", f"options: {options}"
-    return "".join(f"# {' '.join(line.split())}\n" for line in lines)
+    """Comments that name the game, and give the command that scores the file."""
+    players = io.StringIO()
+    csv.writer(players, lineterminator="").writerow(record.players)
+    settings = (word for name, value in record.options.items() for word in ("--set", f"{name}={spelled(value)}"))
+    command = shlex.join(["knuckle", "score", record.name, "--players", players.getvalue(), *settings])
+    return f"# Game {record.id}, started {_time(record.started_at)}\n# {' '.join(command.splitlines())}\n"
 
 
 def _time(unix_s: float) -> str:

@@ -33,9 +33,10 @@ class BankZone:
         self._lying: dict[Sighting, bool] = {}  # what rests in the zone, and whether a hand put it there
         self._last_throw: tuple[Piece, ...] = ()
 
-    def update(self, frame: Frame, profile: Profile) -> bool:
+    def update(self, frame: Frame, profile: Profile | None) -> bool:
         """Whether a piece has just been set down in the zone."""
-        if profile.bank is None:
+        if profile is None or profile.bank is None:
+            self._lying, self._tracker.tracks = {}, []
             return False
         zone = np.rint(np.array(profile.bank) * frame.thumb.shape[1] / profile.size_wh[0]).astype(np.int32)
         if self._gate.opens_for(frame.thumb, cv2.fillPoly(np.zeros_like(frame.thumb), [zone], 1).astype(bool)):

@@ -114,7 +114,7 @@ class Lookout:
         if self._watching:
             watcher, bank = self._watching
             watcher.reader.area = None if profile is None else profile.area
-            holds = profile is not None and bank.update(frame, profile)
+            holds = bank.update(frame, profile)
             self._pass_on(frame, watcher.update(frame))
             if holds:
                 self._table.press_hold()

@@ -5,6 +5,7 @@ import queue
 import shutil
 import threading
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from typing import Self
 
@@ -19,14 +20,18 @@ BUFFERED_FRAMES = 8  # any more are dropped, which leaves the others at their tr
 LEAST_FREE_BYTES = 200 * 10**6  # the video stops first, so that the game has room to go on
 
 
+def _unused(path: Path) -> Path:
+    """The name, or else the next of evening-2.mkv and so on: a table that starts again records over nothing."""
+    names = (path if number == 1 else path.parent / f"{path.stem}-{number}{path.suffix}" for number in count(1))
+    return next(name for name in names if not os.path.lexists(name))
+
+
 class Recording:
-    """Use it with `with`. A path that cannot take a new video raises InputError."""
+    """Use it with `with`. A path that cannot take a video raises InputError."""
 
     def __init__(self, table: Table, path: Path) -> None:
-        if os.path.lexists(path):
-            raise InputError(f"{path} exists already. Give --record a new name, so that nothing is lost.")
-        self._table, self._path = table, path
-        self._recorder = Recorder(path, preset="ultrafast")
+        self._table, self.path = table, _unused(path)
+        self._recorder = Recorder(self.path, preset="ultrafast")
         if not os.access(path.parent, os.W_OK):
             raise InputError(f"{path} cannot be written. Give --record a name in a folder that you can write to.")
         self._frames: queue.Queue[Frame] = queue.Queue(BUFFERED_FRAMES)
@@ -59,7 +64,7 @@ class Recording:
                 frame = self._frames.get(timeout=0.2)
             except queue.Empty:
                 continue
-            if shutil.disk_usage(self._path.parent).free < LEAST_FREE_BYTES:
+            if shutil.disk_usage(self.path.parent).free < LEAST_FREE_BYTES:
                 raise InputError("the disk is nearly full")
             first_s = frame.time_s if first_s is None else first_s
             scale = min(1.0, LONGEST_SIDE_PX / max(frame.bgr.shape[:2]))

@@ -16,15 +16,18 @@ RECALIBRATE = "Choose Tray in the menu to find it again."
 
 
 class Tray:
-    """Without a profile that fits the camera, the whole picture is read."""
+    """Without a profile that fits the camera, the whole picture is read.
 
-    def __init__(self, table: Table, path: Path) -> None:
+    The page saves to `path`. A `given` profile is used in its place at the start, and is never written to.
+    """
+
+    def __init__(self, table: Table, path: Path, given: Path | None = None) -> None:
         self._table, self._path = table, path
         self._saved: Profile | None = None
         self._following: tuple[Profile, Follower] | None = None  # the saved profile that the follower began from
-        if path.exists():
+        if given or path.exists():
             try:
-                self._saved = load_profile(path)
+                self._saved = load_profile(given or path)
             except CalibrationError as error:
                 table.report("tray", f"{error}. {RECALIBRATE}")
 

@@ -1,6 +1,7 @@
 """The routes behind the page. They ship with it, and may change with it."""
 
 import threading
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Annotated, Any, Literal
 
@@ -11,7 +12,7 @@ from knuckle.table.options import Format
 from knuckle.table.rig.pictures import drawn_on
 from knuckle.table.table import Table
 from knuckle.table.web.streams import page_events, stream
-from knuckle_rules import list_games
+from knuckle_rules import Option, SetupError, list_games
 from knuckle_rules.options import plain_name
 from knuckle_rules.registry import describe_game
 
@@ -73,12 +74,13 @@ def play_routes(table: Table) -> APIRouter:
     return routes
 
 
-def game_routes(table: Table) -> APIRouter:
+def game_routes(table: Table, pieces: str | None) -> APIRouter:
     routes = APIRouter(prefix="/api/page")
 
     @routes.get("/catalogue")
     def catalogue() -> list[dict[str, Any]]:
-        return [asdict(game) for game in list_games() if game.error is None]
+        games = (game for game in list_games() if game.error is None)
+        return [asdict(game) | {"options": [_offered(option, pieces) for option in game.options]} for game in games]
 
     @routes.post("/games")
     def start(
@@ -108,3 +110,10 @@ def game_routes(table: Table) -> APIRouter:
             return Response(export(store, game, form), media_type="text/plain")
 
     return routes
+
+
+def _offered(option: Option, pieces: str | None) -> dict[str, Any]:
+    if pieces and option.name == "pieces":
+        with suppress(SetupError):  # the game is not played with them
+            return asdict(option) | {"default": option.read(pieces)}
+    return asdict(option)

@@ -31,10 +31,14 @@ STATIC = Path(__file__).parent.parent / "static"
 _STATUSES = {RulesError: 400, CalibrationError: 400, NotFound: 404, IllegalMove: 409, Conflict: 409, StorageError: 507}
 
 
-def build_site(table: Table, lookout: Lookout | None, tokens: Tokens | None = None, lan: bool = False) -> ASGIApp:
+def build_site(
+    table: Table, lookout: Lookout | None, tokens: Tokens | None = None, lan: bool = False, pieces: str | None = None
+) -> ASGIApp:
+    """`pieces` is the kind that the page offers first, in games that can be played with several."""
     site = FastAPI(openapi_url=None)
-    for routes in program_routes(table), play_routes(table), game_routes(table), _door_routes(lookout, tokens, lan):
+    for routes in program_routes(table), play_routes(table), game_routes(table, pieces):
         site.include_router(routes)
+    site.include_router(_door_routes(lookout, tokens, lan))
     if lookout:
         site.include_router(camera_routes(lookout))
     site.mount("/static", StaticFiles(directory=STATIC))
@@ -61,7 +65,7 @@ def _door_routes(lookout: Lookout | None, tokens: Tokens | None, lan: bool) -> A
             url = url.replace(hostname=lan_address() or url.hostname)
         return Links.at(str(url).rstrip("/"), tokens)
 
-    @routes.api_route("/", methods=["GET", "HEAD"])
+    @routes.api_route("/", methods=["GET", "HEAD"], include_in_schema=False)
     async def page() -> Response:
         return FileResponse(STATIC / "index.html")
 

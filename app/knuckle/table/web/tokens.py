@@ -10,6 +10,7 @@ from pathlib import Path
 from knuckle.table.errors import StorageError
 
 TOKENS_FILE = "tokens.json"
+TOKENS_VERSION = 1
 TOKEN_BYTES = 16
 _FITS_A_HEADER = re.compile(r"[!-~]{1,200}")
 
@@ -30,12 +31,15 @@ def lasting_tokens(folder: Path, play: str | None = None) -> Tokens:
     try:
         if not path.exists():
             _write(path, Tokens(secrets.token_urlsafe(TOKEN_BYTES), secrets.token_urlsafe(TOKEN_BYTES)))
-        tokens = Tokens(**json.loads(path.read_bytes()))
+        stored = json.loads(path.read_bytes())
+        if stored["version"] > TOKENS_VERSION:
+            raise StorageError(f"{path} was written by a newer knuckle. Upgrade, or give --data another folder.")
+        tokens = Tokens(stored["play"], stored["view"])
         if not (is_token(tokens.play) and is_token(tokens.view)):
             raise ValueError(tokens)
     except OSError as error:
         raise StorageError(f"{path} cannot be used: {error.strerror}. Give --data a folder of your own.") from error
-    except (TypeError, ValueError) as error:
+    except (KeyError, TypeError, ValueError) as error:
         raise StorageError(f"{path} is damaged. Delete it, and scan the new QR codes.") from error
     return replace(tokens, play=play) if play else tokens
 
@@ -45,7 +49,7 @@ def _write(path: Path, tokens: Tokens) -> None:
     draft = path.with_suffix(".tmp")
     draft.touch(0o600)
     with draft.open("w", encoding="utf-8") as file:
-        json.dump(asdict(tokens), file)
+        json.dump({"version": TOKENS_VERSION} | asdict(tokens), file)
         file.flush()
         os.fsync(file.fileno())
     draft.replace(path)

@@ -1,6 +1,7 @@
 // Draws the page from each view of the table.
 
 import { follow } from "./api.js";
+import { confetti } from "./confetti.js";
 import { controls, holdByKey, setPaused } from "./controls.js";
 import { button, byId, html, redraw, titled } from "./dom.js";
 import { showLive } from "./live.js";
@@ -49,6 +50,7 @@ function drawGame(game) {
   redraw(byId("asked"), [game.question, expects.choices, may_play], () => game.question && question(game));
   redraw(byId("queue"), [game.waiting, game.waiting_count], () => queue(game));
   redraw(byId("controls"), [game.id, expects, game.question, game.paused, may_play, camera, troubles], () => controls(game));
+  redraw(byId("confetti"), [game.id, game.winners], () => game.winners.length > 0 && confetti());
   drawStage(game);
   byId("question").hidden = !game.question;
   byId("stage").hidden = Boolean(game.question);

@@ -6,10 +6,13 @@ import { throwOf } from "./pieces.js";
 import { colourOf } from "./scoreboard.js";
 import { table } from "./table.js";
 
+/** The last move's first sentence is the headline, and a win takes its place. */
 function call(game) {
   const last = game.history.filter((move) => !move.illegal).pop();
-  const [first, ...rest] = last?.lines.length ? last.lines : [game.expects.prompt];
-  return [html("p", { is: { long: first.length > 60 } }, first), rest.length > 0 && html("p.more", {}, rest.join(" · "))];
+  const [first, ...later] = last?.lines.length ? last.lines : [game.expects.prompt];
+  const parts = [...(last?.is_throw ? first.split(/\. (.+)/, 2) : [first]), ...later];
+  const headline = game.over ? parts.pop() : parts.shift();
+  return [html("p", { is: { long: headline.length > 40 } }, headline), parts.length > 0 && html("p.more", {}, parts.join(" · "))];
 }
 
 export function drawStage(game) {
