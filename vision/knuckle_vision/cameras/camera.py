@@ -94,7 +94,8 @@ class Camera:
             except CameraError as fault:
                 self._report(fault)
             except Exception as fault:  # drivers raise what they like, and the table has to outlive them
-                self._report(CameraError(f"{self.name} failed ({fault or type(fault).__name__}); check its connection"))
+                cause = str(fault) or type(fault).__name__
+                self._report(CameraError(f"{self.name} failed ({cause}); check its connection"))
             self._closing.wait(self._retry_s)
 
     def _drain(self) -> None:

@@ -20,9 +20,9 @@ TIMEOUT_S = 3.0
 
 
 def find_pi_camera() -> int | None:
-    """The number of the first camera module. Raises CameraError if picamera2 cannot be loaded."""
+    """The first camera module's place in picamera2's list. Raises CameraError if picamera2 cannot be loaded."""
     cameras = _picamera2().global_camera_info()
-    return next((camera["Num"] for camera in cameras if "/usb" not in camera["Id"]), None)
+    return next((place for place, camera in enumerate(cameras) if "/usb" not in camera["Id"]), None)
 
 
 def pi_feed(mains_hz: int, _closing: threading.Event, timeout_s: float = TIMEOUT_S) -> Generator[Frame, None, None]:

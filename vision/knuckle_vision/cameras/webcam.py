@@ -6,6 +6,7 @@ import time
 from collections.abc import Generator
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import cv2
 
@@ -16,6 +17,7 @@ from knuckle_vision.frames import THUMB_PX, Frame
 WANTED_WH = 1920, 1080  # a webcam gives the nearest size that it has
 MOST_BAD_FRAMES = 30  # in a row; a few damaged ones are usual just after a start
 _MJPG = cv2.VideoWriter.fourcc(*"MJPG")  # USB 2 carries only 5 uncompressed frames a second at this size
+_SILENT = 0
 _USB_CAMERAS = Path("/dev/v4l/by-id")
 
 
@@ -48,11 +50,12 @@ def webcam_feed(number: int, _closing: threading.Event) -> Generator[Frame, None
 
 def _open(number: int) -> cv2.VideoCapture:
     on_linux = sys.platform == "linux"
-    level = cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)  # or every retry prints warnings
+    logging: Any = getattr(cv2.utils, "logging", cv2)  # older versions have its functions at the top
+    level = logging.setLogLevel(_SILENT)  # or every retry prints warnings
     try:
         capture = cv2.VideoCapture(number, cv2.CAP_V4L2 if on_linux else cv2.CAP_ANY)
     finally:
-        cv2.utils.logging.setLogLevel(level)
+        logging.setLogLevel(level)
     if not capture.isOpened():
         raise NoWebcam(f"Webcam {number} cannot be opened; plug it in, and close any other program that uses it")
     capture.set(cv2.CAP_PROP_FOURCC, _MJPG)
