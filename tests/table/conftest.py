@@ -4,6 +4,7 @@ import pytest
 
 from knuckle.table.store import Store
 from knuckle.table.table import Table
+from tests.table.support import QUICK_PIG, client, served
 
 
 @pytest.fixture
@@ -16,5 +17,11 @@ def store(tmp_path):
 def table(store):
     """Ann and Bob, at the start of Pig with two dice and no preliminaries."""
     table = Table(store)
-    table.start("two-dice-pig", ["Ann", "Bob"], {"target": 50, "entry": 0, "roll-off": False, "equal-turns": False})
+    table.start("two-dice-pig", ["Ann", "Bob"], QUICK_PIG | {"target": 50})
     return table
+
+
+@pytest.fixture
+def http(table):
+    with served(table) as url, client(url) as http:
+        yield http

@@ -16,11 +16,11 @@ import numpy as np
 from knuckle.table.rig.pictures import pictures_of
 from knuckle.table.web.server import Server, listen
 from knuckle.table.web.site import build_site
-from knuckle_vision.cameras import Camera
 from knuckle_vision.reading import Contact, Piece, Reading, Reason, Status
 
 PATIENCE_S = 120  # only a failing test waits this long
 KNUCKLE = [sys.executable, "-c", "from knuckle.cli import main; main()"]
+QUICK_PIG = {"target": 30, "entry": 0, "roll-off": False, "equal-turns": False}
 FELT = np.full((240, 480, 3), (60, 90, 30), np.uint8)
 
 
@@ -57,6 +57,15 @@ def scores(table):
     return [player["score"] for player in state(table)["players"]]
 
 
+def calls(table):
+    """The lines that the last change announced."""
+    return view(table)["calls"][-1]["lines"]
+
+
+def question(table):
+    return view(table)["game"]["question"]
+
+
 def until(condition):
     deadline = time.monotonic() + PATIENCE_S
     while not (result := condition()):
@@ -81,35 +90,10 @@ def client(url, token=None):
     return httpx.Client(base_url=url, headers=headers, timeout=PATIENCE_S, trust_env=False, verify=False)
 
 
-class Projector:
-    """A camera that shows each frame only once the last has been dealt with, so that a busy machine drops none."""
-
-    def __init__(self):
-        self.camera = Camera("The projector", self._feed, retry_s=0.01)
-        self.camera.read = lambda: Camera.read(self.camera, PATIENCE_S)
-        self._next = None
-
-    def show(self, lookout, frames):
-        for frame in frames:
-            self._next = frame
-            until(lambda frame=frame: lookout.frame is frame)
-
-    def fail(self, error):
-        self._next = error
-
-    def _feed(self, closing):
-        while not closing.wait(0.002):
-            if self._next is not None:
-                coming, self._next = self._next, None
-                if isinstance(coming, Exception):
-                    raise coming
-                yield coming
-
-
 @contextmanager
-def served(table, lookout=None, tokens=None, lan=False, port=0) -> Iterator[str]:
+def served(table, lookout=None, tokens=None, lan=False, port=0, pieces=None) -> Iterator[str]:
     """The table's address. It listens on the loopback only, even with the rules for a LAN."""
-    server = Server(build_site(table, lookout, tokens, lan))
+    server = Server(build_site(table, lookout, tokens, lan, pieces))
     with listen(port, lan=False) as listener:
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
@@ -123,9 +107,12 @@ def served(table, lookout=None, tokens=None, lan=False, port=0) -> Iterator[str]
 
 
 @contextmanager
-def playing(*arguments, camera="none", port=0, stdin=subprocess.DEVNULL) -> Iterator[tuple[subprocess.Popen, str]]:
+def playing(*arguments, camera="none", port=0, terminal=None) -> Iterator[tuple[subprocess.Popen, str]]:
     """`knuckle play` as a process of its own, and its address."""
     command = [*KNUCKLE, "play", *map(str, arguments), "--camera", str(camera), "--port", str(port), "--no-browser"]
+    if terminal is not None:
+        command = ["setsid", "--ctty", *command]
+    stdin = subprocess.DEVNULL if terminal is None else terminal
     with subprocess.Popen(command, stdin=stdin, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         try:
             address = next(filter(None, (re.search(r"http://[^:]+:(\d+)", line) for line in process.stdout)), None)

@@ -8,6 +8,7 @@ from knuckle_rules import IllegalMove, Outcome, RulesError
 from knuckle_rules.game import start_game
 from knuckle_rules.notation import EDIT_FORMS, TABLE_FORMS, split
 from knuckle_rules.players import name_key
+from knuckle_rules.registry import describe_game
 
 
 def verb_of(move: str) -> str:
@@ -27,6 +28,7 @@ class Match:
         self.keys: list[int] = []  # one for each move of the history
         try:
             self.game = start_game(record.name, record.players, record.options)
+            self.has_winner = describe_game(record.name).has_winner
             for line in lines:
                 self.play(line)
         except RulesError as error:

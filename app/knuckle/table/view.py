@@ -31,6 +31,7 @@ def game_view(referee: Referee) -> dict[str, Any]:
         "paused": match.paused,
         "options": game.options,
         "score_label": game.score_label,
+        "has_winner": match.has_winner,
         "has_hold": "hold" in game.forms,
         "expects": asdict(game.expects()),
         "panels": [asdict(panel) for panel in game.panels()],

@@ -1,18 +1,17 @@
 """The routes behind the page. They ship with it, and may change with it."""
 
 import threading
-from contextlib import suppress
 from dataclasses import asdict
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body, HTTPException, Response
 
+from knuckle.table.catalogue import catalogue
 from knuckle.table.export import export, summary
 from knuckle.table.options import Format
 from knuckle.table.rig.pictures import drawn_on
 from knuckle.table.table import Table
 from knuckle.table.web.streams import page_events, stream
-from knuckle_rules import Option, SetupError, list_games
 from knuckle_rules.options import plain_name
 from knuckle_rules.registry import describe_game
 
@@ -78,9 +77,8 @@ def game_routes(table: Table, pieces: str | None) -> APIRouter:
     routes = APIRouter(prefix="/api/page")
 
     @routes.get("/catalogue")
-    def catalogue() -> list[dict[str, Any]]:
-        games = (game for game in list_games() if game.error is None)
-        return [asdict(game) | {"options": [_offered(option, pieces) for option in game.options]} for game in games]
+    def offered_games() -> list[dict[str, Any]]:
+        return catalogue(pieces)
 
     @routes.post("/games")
     def start(
@@ -110,10 +108,3 @@ def game_routes(table: Table, pieces: str | None) -> APIRouter:
             return Response(export(store, game, form), media_type="text/plain")
 
     return routes
-
-
-def _offered(option: Option, pieces: str | None) -> dict[str, Any]:
-    if pieces and option.name == "pieces":
-        with suppress(SetupError):  # the game is not played with them
-            return asdict(option) | {"default": option.read(pieces)}
-    return asdict(option)

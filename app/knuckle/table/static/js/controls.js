@@ -9,6 +9,7 @@ import { act, openSheet } from "./sheet.js";
 import { play, playAnyTime, table } from "./table.js";
 
 const HANDY_NUMBERS = [1, 5, 10, 25];
+const FEW_CHOICES = 2; // what fits beside the other buttons
 
 function blankField({ label, picks, minimum, maximum }, index) {
   const name = `blank-${index}`;
@@ -44,18 +45,23 @@ async function openAdvice() {
 export const rematch = () => act("rematch", { seen: table.revision });
 export const setPaused = (paused) => act("pause", { paused });
 
-function choiceButtons(game) {
-  const { question, expects } = game;
+function choiceButtons({ question, expects }) {
   if (question?.decision_due) return [];
-  if (question && !question.passing) return game.has_hold ? [button("Then hold", () => play("hold"), "primary")] : [];
   return expects.choices.map((choice) =>
     button(choice.label, () => (choice.blanks.length ? openBlanks(choice) : play(choice.move)), "primary"),
   );
 }
 
+function promptText({ paused, expects }) {
+  if (paused) return "Paused: throws don't count";
+  return expects.choices.length > FEW_CHOICES && !expects.may_throw ? `${expects.player} to choose` : expects.prompt;
+}
+
 export function controls(game) {
-  const prompt = html("p.prompt", { style: colourOf(game, game.to_play) }, game.paused ? "Paused: throws don't count" : game.expects.prompt);
+  const prompt = html("p.prompt", { style: colourOf(game, game.to_play) }, promptText(game));
+  const unsure = game.question && !game.question.passing && !game.question.decision_due && !game.paused;
   if (!table.may_play) return prompt;
+  if (unsure) return game.has_hold && button("Hold after these", () => play("hold"));
   if (game.over) return html("div.row.choices", {}, button("Rematch", rematch, "primary"), button("Another game", openSetup));
   const choices = game.paused ? [button("Play on", () => setPaused(false), "primary")] : choiceButtons(game);
   const enter = () => openSheet(`${table.game.to_play}'s throw`, pad(table.game.expects, playAnyTime));
@@ -64,7 +70,7 @@ export function controls(game) {
     game.expects.may_throw && button("Enter throw", enter, byHand && !choices.length ? "primary" : ""),
     button("Advice", openAdvice),
   ];
-  return [prompt, html("div.row.choices", { is: { many: choices.length > 2 } }, choices), html("div.row.extras", {}, extras)];
+  return [prompt, html("div.row.choices", { is: { many: choices.length > FEW_CHOICES } }, choices), html("div.row.extras", {}, extras)];
 }
 
 /** Space or H holds, so that a wireless keyboard or a clicker does for a button. */

@@ -37,7 +37,7 @@ export async function openMove(key) {
 function moveRow(move) {
   const content = [
     html("span.number", {}, String(move.number)),
-    move.is_throw ? throwOf(table.game.expects.pieces, move.move) : move.illegal && html("span", {}, move.move),
+    move.is_throw ? throwOf(table.game.expects.pieces, move.move) : move.illegal && html("span.typed", {}, move.move),
     html("span.result", {}, result(move)),
   ];
   const attributes = { is: { illegal: move.illegal }, style: colourOf(table.game, move.player), "data-move": move.number };

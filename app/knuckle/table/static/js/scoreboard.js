@@ -23,6 +23,7 @@ function progress(player, game, atStake) {
 }
 
 export function scores(game) {
+  const unscored = !game.has_winner && game.score_label === "Points" && game.players.every(({ score }) => score === 0);
   return game.players.map((player) => {
     const playing = player.name === game.to_play;
     const atStake = playing ? game.turn_points : 0;
@@ -32,7 +33,7 @@ export function scores(game) {
       { is, style: colourOf(game, player.name), "aria-current": playing && "true" },
       html("span.who", {}, html("bdi.name", {}, player.name), html("span.remark", {}, remark(player, game))),
       atStake !== 0 && html("span.at-stake", { title: "This turn" }, `${"target" in game.options ? "+" : ""}${atStake}`),
-      html("span.score", { title: game.score_label, is: { long: String(player.score).length > 3 } }, String(player.score)),
+      !unscored && html("span.score", { title: game.score_label, is: { long: String(player.score).length > 3 } }, String(player.score)),
       progress(player, game, atStake),
     );
   });

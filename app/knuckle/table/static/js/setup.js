@@ -3,6 +3,7 @@
 import { get } from "./api.js";
 import { button, fill, html, titled } from "./dom.js";
 import { recall, remember } from "./memory.js";
+import { throwOf } from "./pieces.js";
 import { act, openSheet } from "./sheet.js";
 import { table } from "./table.js";
 
@@ -53,10 +54,14 @@ function openGame(game) {
   openSheet(titled(game.name), html("p.hint", {}, game.summary), form);
 }
 
+function card(game) {
+  const { name, sample, summary } = game;
+  const content = [html("b", {}, titled(name)), sample && throwOf(sample.pieces, sample.move), html("small", {}, summary)];
+  return button(content, () => openGame(game), "card", { "data-game": name });
+}
+
 export function catalogue() {
   const cards = html("div.catalogue");
-  const card = (game) =>
-    button([html("b", {}, titled(game.name)), html("small", {}, game.summary)], () => openGame(game), "card", { "data-game": game.name });
   get("catalogue").then((games) => fill(cards, games.map(card)));
   return cards;
 }
