@@ -1,0 +1,124 @@
+"""Adds pictures to a data set, with proposed labels: photos, a frame for each throw of a video, and the table's own."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from knuckle.labelling.kinds import as_spelled
+from knuckle.labelling.proposals import proposed
+from knuckle.table.database import DATABASE_FILE
+from knuckle.table.errors import TableError
+from knuckle.table.store import SettledThrow, Store
+from knuckle.tray_options import tray_area
+from knuckle_calibration import Profile
+from knuckle_training.datasets import By, DataSet, Picture
+from knuckle_training.datasets.pixels import Pixels
+from knuckle_vision.errors import InputError
+from knuckle_vision.frames import Frame
+from knuckle_vision.pictures import SUFFIXES, find_pictures
+from knuckle_vision.reader import Reader
+from knuckle_vision.video import Video
+from knuckle_vision.watcher import Watcher
+
+VIDEO_SUFFIXES = {".avi", ".h264", ".hevc", ".m4v", ".mjpeg", ".mkv", ".mov", ".mp4", ".mpg", ".mts", ".ts", ".webm"}
+
+
+def find_files(names: Iterable[str]) -> list[Path]:
+    """The files as given, with each folder replaced by the photos and videos in and under it."""
+    files = []
+    for name in names:
+        videos = sorted(_videos_under(Path(name))) if os.path.isdir(name) else []  # noqa: PTH112 - never raises
+        files += [Path(found) for found in find_pictures([name]) if not (videos and found == name)] + videos
+    return files
+
+
+def _videos_under(folder: Path) -> Iterator[Path]:
+    for path in folder.rglob("*"):
+        hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
+        if path.suffix.lower() in VIDEO_SUFFIXES and not hidden and path.is_file():
+            yield path
+
+
+@dataclass
+class Gatherer:
+    """Goes on past what cannot be used, and lists it in `faults`."""
+
+    dataset: DataSet
+    reader: Reader
+    tray: Profile | None = None
+    added: int = 0
+    duplicates: int = 0
+    faults: list[str] = field(default_factory=list)
+
+    def add_file(self, path: Path) -> None:
+        try:
+            is_folder = os.path.isdir(path)  # noqa: PTH112 - never raises
+            if path.suffix.lower() in SUFFIXES or is_folder or (not path.suffix and _is_photo(path)):
+                self._add_photo(path)
+            else:
+                self._add_video(path)
+        except InputError as error:
+            self.faults.append(str(error))
+
+    def add_table(self, folder: Path) -> None:
+        """The players gave these values, so they are confirmed, unless it is unclear which piece showed which."""
+        try:
+            if not (folder / DATABASE_FILE).is_file():
+                raise TableError(f"No games are kept in {folder}. Give --data the folder that `knuckle play` used.")
+            with closing(Store(folder)) as store:
+                for throw in store.settled_throws():
+                    bgr = cv2.imdecode(np.frombuffer(throw.jpeg, np.uint8), cv2.IMREAD_COLOR)
+                    if bgr is None:
+                        raise TableError(f"The picture of throw {throw.id} in {folder} is damaged.")
+                    self._add(Pixels(bgr, throw.jpeg, ".jpg"), _settled(throw))
+        except (TableError, InputError) as error:
+            self.faults.append(str(error))
+
+    def _add_photo(self, path: Path) -> None:
+        pixels, picture = Pixels.of(path), Picture(path.name, source=path.absolute().parent.name)
+        if self.dataset.get(pixels.digest()) is None:
+            self.reader.area = tray_area(self.tray, pixels.bgr, path)
+            picture = proposed(picture, self.reader.read(pixels.bgr))
+        self._add(pixels, picture)
+
+    def _add_video(self, path: Path) -> None:
+        before = self.added + self.duplicates
+        with Video(path) as video:
+            group = f"{path.name}, {path.stat().st_size} bytes"
+            for frame, reading in Watcher(self.reader).watch(self._in_tray(video, path)):
+                if reading is not None:
+                    picture = Picture(f"{path.stem}-{frame.time_s:.2f}s.jpg", source=path.name, group=group)
+                    self._add(Pixels.of(frame.bgr), proposed(picture, reading))
+        if self.added + self.duplicates == before:
+            raise InputError(f"no throw of {', '.join(self.reader.kinds)} was found in {path}; check --pieces")
+
+    def _in_tray(self, frames: Iterable[Frame], path: Path) -> Iterator[Frame]:
+        for number, frame in enumerate(frames):
+            if number == 0:
+                self.reader.area = tray_area(self.tray, frame.bgr, path)
+            yield frame
+
+    def _add(self, pixels: Pixels, picture: Picture) -> None:
+        _, is_new = self.dataset.add(pixels, as_spelled(self.dataset, picture))
+        self.added += is_new
+        self.duplicates += not is_new
+
+
+def _is_photo(path: Path) -> bool:
+    try:
+        Pixels.of(path)
+    except InputError:
+        return False
+    return True
+
+
+def _settled(throw: SettledThrow) -> Picture:
+    picture = proposed(Picture(f"game-{throw.game}-throw-{throw.id}.jpg", source="table"), throw.reading)
+    doubtful = {piece.box for piece in throw.reading.pieces if piece.doubt}
+    labels = tuple(label if label.box in doubtful else replace(label, by=By.PERSON) for label in picture.labels)
+    return replace(picture, labels=labels, confirmed=not doubtful)

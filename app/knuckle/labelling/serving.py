@@ -1,0 +1,43 @@
+"""Serves the labelling page, with the assistant and the camera at work behind it, until Ctrl-C."""
+
+import secrets
+import socket
+import threading
+from contextlib import suppress
+
+import segno
+
+from knuckle.labelling.assistant import Assistant
+from knuckle.labelling.live import Live
+from knuckle.labelling.site import build_site
+from knuckle.table.web.addresses import Links, lan_address, lasting_host
+from knuckle.table.web.server import Server
+from knuckle.table.web.tokens import TOKEN_BYTES, Tokens
+from knuckle.table.welcome import open_browser, say
+
+
+def serve(assistant: Assistant, live: Live | None, listener: socket.socket, lan: bool, browser: bool) -> None:
+    port, token = listener.getsockname()[1], secrets.token_urlsafe(TOKEN_BYTES)
+    tokens = Tokens(play=token, view=token) if lan else None  # in a picture's address, a token can only look
+
+    def welcome() -> None:
+        host = (lan_address() or lasting_host()) if lan else "127.0.0.1"
+        link = Links.at(f"http://{host}:{port}", tokens).play
+        say(f"Label at {link}")
+        if lan:
+            with suppress(OSError, ValueError):
+                segno.make_qr(link, error="L").terminal(compact=True, border=2)
+        say("Every change is saved at once. Ctrl-C stops.")
+        if browser:
+            open_browser(port, tokens)
+
+    stop = threading.Event()
+    threads = [threading.Thread(target=worker.run, args=(stop,)) for worker in (assistant, live) if worker]
+    try:
+        for thread in threads:
+            thread.start()
+        Server(build_site(assistant, live, tokens, lan), welcome).run([listener])
+    finally:
+        stop.set()
+        for thread in threads:
+            thread.join()

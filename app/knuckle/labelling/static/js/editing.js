@@ -1,0 +1,113 @@
+// What can be done to the picture on show. Each of these runs inside `act`.
+
+import { get, post } from "./api.js";
+import { load } from "./stage.js";
+import { currentKind, notify, state } from "./state.js";
+
+export const CONTACTS = ["apart", "touching", "piggyback"];
+export const SMALLEST_PX = 3;
+
+const visited = [];
+
+const doubt = (label) => (label.confirmed ? 2 : label.value === null ? -1 : label.confidence ?? 0);
+const leastSure = (labels) => Math.max(0, labels.map(doubt).indexOf(Math.min(...labels.map(doubt))));
+
+/** Puts an answer from the server on show, with the least sure piece selected if the picture is another. */
+export async function show({ set, picture }, remember = true) {
+  const before = state.picture;
+  if (picture?.id !== before?.id) {
+    if (before && remember) visited.push(before.id);
+    if (picture) await load(picture).catch(() => notify(`The file of ${picture.name} is missing or damaged.`));
+    state.selected = picture ? leastSure(picture.labels) : 0;
+  }
+  Object.assign(state, { set, picture });
+  state.selected = Math.max(0, Math.min(state.selected, (picture?.labels.length ?? 0) - 1));
+}
+
+export const open = async (id) => show(await get(`pictures/${id}`));
+export const next = async () => show(await get("next"));
+export const browse = async (step) => show(await get("beside", [["picture", state.picture?.id], ["step", step]]));
+export const back = async () => visited.length && show(await get(`pictures/${visited.pop()}`), false);
+export const skip = async () => state.picture && show(await post(`pictures/${state.picture.id}/skip`));
+export const discard = async () => state.picture && show(await post(`pictures/${state.picture.id}/discard`), false);
+export const snap = async () => show(await post("snap"));
+export const undo = async () => show(await post("undo"));
+
+async function change(change) {
+  const { id, revision } = state.picture;
+  try {
+    await show(await post(`pictures/${id}`, { revision, change }));
+  } catch (error) {
+    if (error.status === 409) await open(id).catch(next);
+    throw error;
+  }
+}
+
+const selectedLabel = () => state.picture?.labels[state.selected];
+
+export function select(step) {
+  const count = state.picture?.labels.length;
+  if (count) state.selected = (state.selected + step + count) % count;
+}
+
+function selectMissing() {
+  const missing = state.picture.labels.findIndex((label) => label.value === null);
+  if (missing >= 0) state.selected = missing;
+}
+
+export async function accept() {
+  if (!state.picture) return;
+  selectMissing();
+  await change({ do: "accept" });
+}
+
+export async function setValue(value, kind = currentKind().name) {
+  if (!selectedLabel()) return;
+  await change({ do: "value", index: state.selected, kind, value });
+  selectMissing();
+}
+
+export const deleteBox = async () => selectedLabel() && change({ do: "delete", index: state.selected });
+export const moveBox = (index, box) => change({ do: "move", index, box });
+
+export async function drawBox(box) {
+  await change({ do: "draw", kind: currentKind().name, box });
+  state.selected = state.picture.labels.length - 1;
+}
+
+/** For the keyboard: a box in the middle, as large as the selected one. */
+export async function newBox() {
+  if (!state.picture) return;
+  const { width, height } = state.picture;
+  const [left, top, right, bottom] = selectedLabel()?.box ?? [0, 0, Math.min(width, height) / 6, Math.min(width, height) / 6];
+  const [x, y] = [Math.floor((width - right + left) / 2), Math.floor((height - bottom + top) / 2)];
+  await drawBox([x, y, Math.min(width, Math.ceil(x + right - left)), Math.min(height, Math.ceil(y + bottom - top))]);
+}
+
+/** The box with some of its sides (left, top, right, bottom) moved, as far as the picture and the other sides allow. */
+export function shifted(box, sides, dx, dy) {
+  const limits = [state.picture.width, state.picture.height];
+  const moved = [...box];
+  [dx, dy].forEach((wish, axis) => {
+    const [low, high] = [box[axis], box[axis + 2]];
+    const slack = Math.max(0, high - low - SMALLEST_PX);
+    const step = Math.max(sides[axis] ? -low : -slack, Math.min(Math.round(wish), sides[axis + 2] ? limits[axis] - high : slack));
+    for (const side of [axis, axis + 2]) if (sides[side]) moved[side] = Number((box[side] + step).toFixed(2));
+  });
+  return moved;
+}
+
+/** Moves the selected box, or its lower right corner, by a tenth of its size. */
+export async function nudge(dx, dy, resize) {
+  const box = selectedLabel()?.box;
+  if (!box) return;
+  const step = Math.max(1, (box[2] - box[0]) / 10);
+  await moveBox(state.selected, shifted(box, [!resize, !resize, true, true], dx * step, dy * step));
+}
+
+export const hasContact = () => !!state.picture && (!!state.picture.contact || currentKind().name === "pig");
+export const setContact = (contact) => change({ do: "contact", contact });
+
+export async function nextContact() {
+  if (hasContact()) await setContact(CONTACTS[(CONTACTS.indexOf(state.picture.contact) + 1) % CONTACTS.length]);
+}

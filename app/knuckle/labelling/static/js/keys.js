@@ -1,0 +1,91 @@
+// The keyboard. Plain letters and digits belong to the classes, so commands take Shift or another key.
+
+import * as editing from "./editing.js";
+import * as grid from "./grid.js";
+import { valueFor } from "./hotkeys.js";
+import { isOpen, openKeys, openKinds } from "./sheets.js";
+import { toggleCloseUp, zoomBy } from "./stage.js";
+import { act, currentKind, isBusy, state } from "./state.js";
+
+export const ZOOM_STEP = 1.5;
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+const arrows = (prefix, run) => Object.fromEntries(Object.entries(ARROWS).map(([key, step]) => [prefix + key, () => run(...step)]));
+const command = (keys, does, runs = {}, repeats = false) => ({ keys, does, runs, repeats });
+
+const COMMANDS = {
+  "In a picture": [
+    command("Enter", "Accept the picture", { Enter: editing.accept }),
+    command("1 2 3 … q w e", "Give the selected piece the value with that key"),
+    command("← →", "Select another piece", { ArrowLeft: () => editing.select(-1), ArrowRight: () => editing.select(1) }, true),
+    command("↓ ↑", "Skip the picture; go back", { ArrowDown: editing.skip, ArrowUp: editing.back }),
+    command("PgDn PgUp", "Go through all pictures by name", { PageDown: () => editing.browse(1), PageUp: () => editing.browse(-1) }, true),
+    command("Delete", "Delete the box", { Delete: editing.deleteBox, Backspace: editing.deleteBox }),
+    command("Shift+N", "Add a box", { "Shift+N": editing.newBox }),
+    command("Shift+arrows", "Move the box", arrows("Shift+", (dx, dy) => editing.nudge(dx, dy, false)), true),
+    command("Alt+arrows", "Resize the box", arrows("Alt+", (dx, dy) => editing.nudge(dx, dy, true)), true),
+    command("Shift+C", "Change the pigs' contact", { "Shift+C": editing.nextContact }),
+    command("+ -", "Zoom", { "+": () => zoomBy(ZOOM_STEP), "=": () => zoomBy(ZOOM_STEP), "-": () => zoomBy(1 / ZOOM_STEP) }, true),
+    command("Space", "Zoom to the piece, and out again", { " ": toggleCloseUp }),
+    command("Shift+X", "Take the picture out of the set", { "Shift+X": editing.discard }),
+    command("Shift+P", "Take a picture with the camera", { "Shift+P": editing.snap }),
+  ],
+  "In the grid": [
+    command("Enter", "Confirm the crops as they are marked", { Enter: grid.confirm }),
+    command("Arrows", "Select a crop", arrows("", (dx, dy) => grid.select(dx + dy * grid.columns())), true),
+    command("1 2 3 … q w e", "Mark it with another value"),
+    command("Delete", "Mark it as no piece", { Delete: () => grid.judge(null), Backspace: () => grid.judge(null) }),
+    command("Space", "Leave it for later", { " ": () => grid.judge(undefined) }),
+    command("Shift+O", "Open its picture", { "Shift+O": grid.openPicture }),
+    command("PgDn PgUp", "Other crops and classes", { PageDown: () => grid.browse(1), PageUp: () => grid.browse(-1) }),
+  ],
+  Anywhere: [
+    command("Ctrl+Z", "Undo", { "Ctrl+Z": undo }),
+    command("Shift+G", "Open or close the grid", { "Shift+G": toggleGrid }),
+    command("Shift+K", "Name kinds and classes", { "Shift+K": openKinds }),
+    command("?", "Show these keys", { "?": showKeys }),
+  ],
+};
+
+export function undo() {
+  return state.grid ? grid.undo() : editing.undo();
+}
+
+export function toggleGrid() {
+  return state.grid ? grid.close() : grid.open();
+}
+
+export function showKeys() {
+  openKeys(COMMANDS);
+}
+
+export const giveValue = (value) => (state.grid ? grid.judge(value) : editing.setValue(value));
+
+/** Such as "Shift+G". Shift is left out where it is needed to type the key, as for digits on a French keyboard. */
+function nameOf({ key, shiftKey, altKey, ctrlKey, metaKey }) {
+  const isLetter = /^[a-z]$/i.test(key);
+  const held = [(ctrlKey || metaKey) && "Ctrl+", altKey && "Alt+", shiftKey && (isLetter || key.length > 1) && "Shift+"];
+  return held.filter(Boolean).join("") + (isLetter ? key.toUpperCase() : key);
+}
+
+const find = (name, groups) => groups.flatMap((group) => COMMANDS[group]).find(({ runs }) => Object.hasOwn(runs, name));
+
+addEventListener("keydown", (event) => {
+  const name = nameOf(event);
+  const pressesButton = ["Enter", " "].includes(name) && event.target.matches("button");
+  if (isOpen() || pressesButton || event.target.matches("select")) return;
+  const anyCommand = find(name, Object.keys(COMMANDS));
+  if (!anyCommand && !/^[A-Z0-9]$/.test(name)) return;
+  event.preventDefault();
+  if (event.repeat && (isBusy() || !anyCommand?.repeats)) return;
+  // What a key means is settled when its turn comes, since the keys before it may change the view.
+  act(() => {
+    const found = find(name, [state.grid ? "In the grid" : "In a picture", "Anywhere"]);
+    if (found) return found.runs[name]();
+    const value = valueFor(name.toLowerCase(), currentKind());
+    return value !== undefined && giveValue(value);
+  });
+});
+
+// A button that was clicked would otherwise keep the focus, and take the next Enter for itself.
+addEventListener("mousedown", (event) => !isOpen() && event.target.closest("button") && event.preventDefault());
