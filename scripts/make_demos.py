@@ -11,6 +11,7 @@ from knuckle_vision.recorder import Recorder
 
 SIZE_WH, FPS = (720, 540), 24
 DRAWN_WH = SIZE_WH[0] * 3 // 2, SIZE_WH[1] * 3 // 2  # shrinking smooths the edges
+OINKER = None
 
 
 def dice() -> Film:
@@ -19,12 +20,23 @@ def dice() -> Film:
     return played(film, [(3, 4), (5, 6), (2, 6), (1, 3), (4, 4)])
 
 
-def played(film: Film, throws: list[tuple]) -> Film:
+def pigs() -> Film:
+    film = Film("pig", 2, seed=1, size_wh=DRAWN_WH)
+    throws = [("trotter", "side-dot"), ("snouter", "side-plain"), ("razorback", "side-dot"), ("side-dot", "side-plain")]
+    return played(film, [*throws, OINKER, ("razorback", "razorback")])
+
+
+def tali() -> Film:
+    film = Film("astragalus", 4, seed=2, size_wh=DRAWN_WH)
+    return played(film, [(3, 3, 4, 6), (1, 3, 4, 4), (3, 3, 3, 3), (1, 3, 4, 6)])
+
+
+def played(film: Film, throws: list[tuple | None]) -> Film:
     film.wait(0.5)
     for number, values in enumerate(throws):
         if number:
             film.collect()
-        film.throw(values)
+        film.throw(values, touching=values is OINKER)
         film.wait(1.4)
     return film
 
@@ -32,6 +44,6 @@ def played(film: Film, throws: list[tuple]) -> Film:
 if __name__ == "__main__":
     for name in sys.argv[1:] or DEMOS:
         with Recorder(DEMOS[name].clip, FPS, quality=25, preset="slow") as recorder:
-            for time_s, bgr in {"dice": dice}[name]().frames(FPS, noise=0):
+            for time_s, bgr in {"dice": dice, "pigs": pigs, "tali": tali}[name]().frames(FPS, noise=0):
                 recorder.write(cv2.resize(bgr, SIZE_WH, interpolation=cv2.INTER_AREA), time_s)
         print(f"{name}: {DEMOS[name].clip.stat().st_size // 1000} kB")

@@ -39,6 +39,8 @@ def cut_crop(bgr: Array, centre: Array, diameter: float) -> Array:
     side = max(4, round(diameter * CROP_MARGIN))
     skip = max(1, side // (CROP_PX * 4))  # a huge piece needs only some of its pixels
     left, top = (round(float(middle) - side / 2) for middle in centre)
+    if min(left, top) >= 0 and left + side <= bgr.shape[1] and top + side <= bgr.shape[0]:
+        return to_crop_size(bgr[top : top + side : skip, left : left + side : skip])
     rows = np.arange(top, top + side, skip).clip(0, bgr.shape[0] - 1)
     columns = np.arange(left, left + side, skip).clip(0, bgr.shape[1] - 1)
     window = bgr[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]

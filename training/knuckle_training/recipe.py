@@ -39,8 +39,9 @@ class Recipe:
     @property
     def command(self) -> str:
         """The command that does the same, with folders cut down to their names."""
-        words = f"knuckle train {self.name} --seed {self.seed} --steps {self.steps} --scenes {self.scenes} --rate {self.rate}"
+        words = f"knuckle train {self.name} --seed {self.seed} --steps {self.steps} --scenes {self.scenes}"
         extras = {
+            "--rate": self.rate,
             "--real": self.real and self.real.name,
             "--hold-out": self.hold_out,
             "--scan": self.scan and self.scan.name,

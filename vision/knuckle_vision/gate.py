@@ -34,4 +34,4 @@ class Gate:
         if self.seen is None:
             return True
         changed = changes(self.seen, thumb)
-        return np.count_nonzero(changed if watched is None else changed & watched) >= CHANGED_PIXELS
+        return bool(np.count_nonzero(changed if watched is None else changed & watched) >= CHANGED_PIXELS)

@@ -29,7 +29,7 @@ def stirring(
             and max(width, height) * px_per_cell < diameter * 4
         )
         inside = left > 0 and top > 0 and left + width < changed.shape[1] and top + height < changed.shape[0]
-        if sized and inside and covers(centre) and hands.share(centre, diameter * 2) == 0:
-            if all(np.linalg.norm(centre - sighting.centre) > diameter * 0.7 for sighting in resting):
-                return True
+        alone = all(np.linalg.norm(centre - sighting.centre) > diameter * 0.7 for sighting in resting)
+        if sized and inside and alone and covers(centre) and hands.share(centre, diameter * 2) == 0:
+            return True
     return False

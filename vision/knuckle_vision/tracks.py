@@ -49,11 +49,11 @@ class Tracker:
         self._time_s = 0.0
 
     def update(self, time_s: float, bgr: Array, sightings: Sequence[Sighting], hands: Hands, drift: Array) -> None:
-        unclaimed, tracks = list(sightings), []
+        unclaimed = list(sightings)
+        tracks: list[Track] = []
         for track in self.tracks:
-            if self._follow(track, time_s, bgr, unclaimed, drift) and not any(
-                track.sighting.same_as(t.sighting) for t in tracks
-            ):
+            followed = self._follow(track, time_s, bgr, unclaimed, drift)
+            if followed and not any(track.sighting.same_as(other.sighting) for other in tracks):
                 tracks.append(track)
         for sighting in unclaimed:
             centre, diameter = sighting.centre, sighting.diameter

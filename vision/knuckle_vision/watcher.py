@@ -63,7 +63,7 @@ class Watcher:
         return self._decide(LAST_REST_S, last=True)
 
     def watch(self, frames: Iterable[Frame]) -> Iterator[tuple[Frame, Reading | None]]:
-        """Each frame with its throw, if it has one. When the frames break off, the last throw comes before the error."""
+        """Each frame with its throw, if any. When the frames break off, the last throw comes before the error."""
         frame = None
         try:
             for frame in frames:

@@ -6,7 +6,7 @@ import typer
 
 from knuckle.commands.replay import AnnotateOption, replay
 from knuckle.demos import DEMOS
-from knuckle.reading_options import ThreadsOption
+from knuckle.reading_options import PackOption, ThreadsOption
 from knuckle.terminal import WRONG_USAGE, JsonFlag, fail, out
 
 
@@ -17,6 +17,7 @@ def register(app: typer.Typer) -> None:
 def demo(
     name: Annotated[str, typer.Argument(help=f"Which clip: {', '.join(DEMOS)}.")] = "dice",
     annotate: AnnotateOption = None,
+    packs: PackOption = None,
     threads: ThreadsOption = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -33,8 +34,10 @@ def demo(
         list(chosen.settings),
         chosen.hold_at,
         annotate=annotate,
+        packs=packs,
         threads=threads,
         as_json=as_json,
     )
     if not as_json:
-        out.print("\nNow film your own dice, and run: knuckle replay VIDEO --game pig --players Ann,Bob --hold-at 20")
+        out.print("\nNow film your own dice, and run:")
+        out.print("  knuckle replay VIDEO --game pig --players Ann,Bob --hold-at 20", soft_wrap=True)

@@ -16,7 +16,7 @@ def register(app: typer.Typer) -> None:
 def train(
     name: Annotated[str, typer.Argument(metavar="KIND|segmenter|contact", help="The model to train.")],
     seed: Annotated[int, typer.Option(min=0, max=9999, help="Chooses the scenes and the first weights.")] = 0,
-    steps: Annotated[int, typer.Option(min=1, help="Batches to learn from; about five a second on one core.")] = 8000,
+    steps: Annotated[int, typer.Option(min=1, help="Batches to learn from; a few a second on one core.")] = 8000,
     scenes: Annotated[
         int, typer.Option(min=10, max=50_000, help="Scenes of dice; other kinds in proportion.")
     ] = 16_000,

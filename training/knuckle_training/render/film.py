@@ -13,6 +13,7 @@ from knuckle_training.render.gl import draw
 from knuckle_training.render.hands import PALM_HALF_THICKNESS_MM, hand_mesh
 from knuckle_training.render.layouts import Layout, resting, scatter, tumbled
 from knuckle_training.render.material import Layer, Material, shaded
+from knuckle_training.render.pairs import true_gap_mm
 from knuckle_training.render.physics import Tray, World
 from knuckle_training.render.stage import Camera, Lamp, Lighting, Stage, Thing
 from knuckle_training.sensor import add_noise
@@ -59,11 +60,11 @@ class Film:
         still = Moment(self._lying)
         self._shoot(seconds, lambda _: still)
 
-    def throw(self, wanted: Sequence[Value] | None = None) -> None:
-        """Throw the pieces that are not in the tray: again and again, off camera, until they land flat as wanted."""
+    def throw(self, wanted: Sequence[Value] | None = None, touching: bool = False) -> None:
+        """Throw the pieces that are not in the tray: again and again, off camera, until they land as wanted."""
         for _ in range(MOST_TRIES):
             flight = self._flight()
-            if self._lands_well(flight[-1], wanted):
+            if self._lands_well(flight[-1], wanted, touching):
                 break
         else:
             raise ValueError(f"the pieces did not land as {wanted} in {MOST_TRIES} throws")
@@ -176,14 +177,19 @@ class Film:
             )
         return [dict(enumerate(world.poses)) for _ in world.run(2.5, POSE_EVERY_S)]
 
-    def _lands_well(self, poses: Poses, wanted: Sequence[Value] | None) -> bool:
+    def _lands_well(self, poses: Poses, wanted: Sequence[Value] | None, touching: bool) -> bool:
         values, tilts_deg = zip(*map(self._shape.showing, poses.values()), strict=True)
         reach_mm = max(
             np.abs(moved(self._shape.mesh.samples[0] * self._shape.scale, pose)[:, :2]).max() for pose in poses.values()
         )
         spots = np.array([pose[:3, 3] for pose in poses.values()])
         gaps_mm = np.linalg.norm(spots[:, None] - spots, axis=-1) + np.eye(len(spots)) * 1e3
-        clear = max(tilts_deg) < 5 and reach_mm < TRAY.radius_mm - 2 and gaps_mm.min() > self._shape.radius_mm * 2
+        if touching:
+            pair = Layout((self._shape,) * 2, tuple(poses.values()), None)
+            placed = gaps_mm.min() < self._shape.radius_mm and true_gap_mm(pair) < 0.1
+        else:
+            placed = max(tilts_deg) < 5 and gaps_mm.min() > self._shape.radius_mm * 2
+        clear = placed and reach_mm < TRAY.radius_mm - 2
         return bool(clear) and (wanted is None or sorted(map(str, values)) == sorted(map(str, wanted)))
 
 

@@ -60,7 +60,9 @@ def blend(a: Array, b: Array, fillet: float) -> Array:
 
 def carve(field: Field, low: ArrayLike, high: ArrayLike, step: float) -> Mesh:
     """The surface of any solid that fits between two corners."""
-    axes = [np.arange(a, b + step, step, np.float32) for a, b in zip(np.asarray(low), np.asarray(high), strict=True)]
+    axes = [
+        np.arange(a, b + step, step, dtype=np.float32) for a, b in zip(np.asarray(low), np.asarray(high), strict=True)
+    ]
     volume = field(np.stack(np.meshgrid(*axes, indexing="ij"), -1))
     points, triangles, normals, _ = marching_cubes(volume, 0, spacing=(step,) * 3)
     return Mesh(points + np.asarray(low), -normals, triangles)

@@ -14,7 +14,7 @@ _Y, _X = np.mgrid[:SIDE, :SIDE].astype(np.float32) / SIDE
 
 
 def draw_pattern(family: str, seed: int) -> Array:
-    return (np.clip(FAMILIES[family](Chance(seed, family)), 0, 1) * 255).astype(np.uint8)
+    return np.asarray(np.clip(FAMILIES[family](Chance(seed, family)), 0, 1) * 255, np.uint8)
 
 
 def _noise(chance: Chance, across: float, down: float | None = None) -> Array:

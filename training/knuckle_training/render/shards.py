@@ -3,7 +3,7 @@
 import json
 import os
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import asdict
 from functools import partial
@@ -24,10 +24,9 @@ SCENES_PER_SHARD = 250
 
 
 def render_shards(folder: Path, subject: str, seeds: range, workers: int = 1) -> Iterator[Path]:
-    """Yield the shards that cover the seeds, rendering those that the folder lacks. A subject is a kind, PAIRS or TABLES."""
+    """Yield the shards that cover the seeds, rendering any that are missing. A subject is a kind, PAIRS or TABLES."""
     starts = range(seeds.start, seeds.stop, SCENES_PER_SHARD)
     parts = [range(start, min(start + SCENES_PER_SHARD, seeds.stop)) for start in starts]
-    folder.mkdir(parents=True, exist_ok=True)
     if workers == 1:
         yield from map(partial(_shard, folder, subject), parts)
         return
@@ -39,12 +38,17 @@ def _shard(folder: Path, subject: str, seeds: range) -> Path:
     path = folder / f"{subject}-{seeds.start}-{seeds.stop}.v{FORMAT}.zip"
     if not path.exists():
         render = {PAIRS: render_pair, TABLES: render_table}.get(subject) or partial(render_scene, subject)
-        unfinished = path.with_suffix(f".{os.getpid()}.part")
-        with zipfile.ZipFile(unfinished, "w") as shard:
-            for seed in seeds:
-                _write(shard, str(seed), render(seed))
-        unfinished.replace(path)
+        write_shard(path, ((seed, render(seed)) for seed in seeds))
     return path
+
+
+def write_shard(path: Path, scenes: Iterable[tuple[int, Scene]]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    unfinished = path.with_suffix(f".{os.getpid()}.part")
+    with zipfile.ZipFile(unfinished, "w") as shard:
+        for seed, scene in scenes:
+            _write(shard, str(seed), scene)
+    unfinished.replace(path)
 
 
 def _write(shard: zipfile.ZipFile, name: str, scene: Scene) -> None:

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 
 from knuckle_training.scenes import Array
+from knuckle_training.train.muon import Muon
 from knuckle_training.train.networks import Net
 
 CHECKPOINT_EVERY_S = 60
@@ -20,7 +21,7 @@ class Trainer:
     """Muon on the inner weights and AdamW on the rest, which gets further than AdamW alone on a CPU's budget."""
 
     def __init__(self, network: Net, steps: int, rate: float, checkpoint: Path) -> None:
-        self.network = network.to(memory_format=torch.channels_last)
+        self.network: Net = network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
         self.step, self.cpu_s = 0, 0.0
         self._steps, self._rate, self._checkpoint = steps, rate, checkpoint
         named = dict(network.named_parameters())
@@ -29,9 +30,7 @@ class Trainer:
         }
         self._matrices = [(weight, _as_matrix(weight.detach())) for name, weight in named.items() if name in inner]
         self._optimisers: list[torch.optim.Optimizer] = [
-            torch.optim.Muon(
-                [matrix for _, matrix in self._matrices], weight_decay=0.08, adjust_lr_fn="match_rms_adamw"
-            ),
+            Muon([matrix for _, matrix in self._matrices], weight_decay=0.08),
             torch.optim.AdamW([weight for name, weight in named.items() if name not in inner], weight_decay=0.0),
         ]
         if checkpoint.exists():

@@ -17,5 +17,5 @@ def with_false_finds(segmenter: Segmenter, scene: Scene) -> Scene:
         seen = segmenter(shrink(bgr, scale), LEAST_SCORE)
         found = map(Sighting.of, seen.scores, seen.outlines / scale)
         false = [one for one in found if not any(label.could_be(one.centre, one.diameter) for label in scene.labels)]
-        decoys += [(*one.centre.tolist(), one.diameter) for one in false[:MOST_A_SCALE]]
+        decoys += [(float(one.centre[0]), float(one.centre[1]), one.diameter) for one in false[:MOST_A_SCALE]]
     return replace(scene, decoys=tuple(decoys))
