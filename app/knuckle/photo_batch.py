@@ -1,68 +1,86 @@
-"""Reads many photos, going on past those that cannot be used."""
+"""Reads many photos, several at a time, going on past those that cannot be used."""
 
+import os
+from collections import deque
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import count
+from concurrent.futures import Future, ThreadPoolExecutor
+from copy import copy
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-import cv2
-
-from knuckle.reading_options import in_words
+from knuckle.photo_copies import Copies, drawn_copy
 from knuckle.terminal import complain
 from knuckle.tray_options import tray_area
 from knuckle_calibration import Profile
-from knuckle_models.runtime import Array
-from knuckle_vision.drawing import annotated
-from knuckle_vision.errors import InputError
-from knuckle_vision.pictures import find_pictures, load_picture
+from knuckle_vision.errors import InputError, OutputError
+from knuckle_vision.pictures import find_pictures, load_picture, open_picture
 from knuckle_vision.reader import Reader
 from knuckle_vision.reading import Reading, Status
 
+PIXELS_IN_HAND = 60_000_000  # between all threads, so that a folder of huge photos needs the memory of one
 
+_Result = tuple[Reading, bytes | None]  # with the annotated copy, if one is wanted
+
+
+@dataclass
 class PhotoBatch:
-    """Iterate over it for the readings. Each problem goes to standard error, and sets `failed`."""
+    """Iterate over it for the readings, in order. Each problem goes to standard error, and sets `failed`."""
 
-    def __init__(self, reader: Reader, names: Sequence[str], count: int | None, annotate: Path | None, tray: Profile | None) -> None:
-        self.failed = False
-        self._reader, self._count, self._annotate, self._tray = reader, count, annotate, tray
-        self._files = list(find_pictures(names))
-        self._taken = {Path(file).resolve() for file in self._files} if annotate else set()
+    reader: Reader
+    names: Sequence[str]
+    count: int | None = None
+    annotate: Path | None = None
+    tray: Profile | None = None
+    threads: int | None = None
+    failed: bool = field(default=False, init=False)
+
+    def __post_init__(self) -> None:
+        self._files = list(find_pictures(self.names))
 
     def __len__(self) -> int:
         return len(self._files)
 
     def __iter__(self) -> Iterator[Reading]:
-        return map(self._read, self._files)
+        copies = None if self.annotate is None else Copies(self.annotate, self._files)
+        workers = min(self.threads or os.cpu_count() or 1, len(self._files))
+        for reading, drawn in self._side_by_side(workers) if workers > 1 else map(self._read, self._files):
+            if reading.status is Status.ERROR:
+                self._complain(reading.reason)
+            if copies is not None and drawn is not None:
+                try:
+                    copies.save(drawn, reading.file or "")
+                except OutputError as error:
+                    self._complain(error)
+            yield reading
 
-    def _read(self, file: str) -> Reading:
+    def _side_by_side(self, workers: int) -> Iterator[_Result]:
+        in_hand: deque[tuple[Future[_Result], int]] = deque()
+        with ThreadPoolExecutor(workers, "photo") as pool:
+            for file in self._files:
+                pixels = _pixels(file)
+                while in_hand and (len(in_hand) > workers or pixels + sum(n for _, n in in_hand) > PIXELS_IN_HAND):
+                    yield in_hand.popleft()[0].result()
+                in_hand.append((pool.submit(self._read, file), pixels))
+            yield from (result.result() for result, _ in in_hand)
+
+    def _read(self, file: str) -> _Result:
+        reader = copy(self.reader)  # the models are shared, and the area is this photo's own
         try:
             bgr = load_picture(file)
-            self._reader.area = tray_area(self._tray, bgr, file)
+            reader.area = tray_area(self.tray, bgr, file)
         except InputError as error:
-            self._complain(error)
-            return Reading(Status.ERROR, reason=str(error), file=file)
-        reading = replace(self._reader.read(bgr, self._count), file=file)
-        if self._annotate is not None:
-            self._save(annotated(bgr, reading, [in_words(reading)]), self._annotate, Path(file))
-        return reading
-
-    def _save(self, bgr: Array, folder: Path, source: Path) -> None:
-        """Under the photo's own name, or a numbered one, so that no photo and no earlier result is overwritten."""
-        suffix = ".png" if source.suffix.lower() == ".png" else ".jpg"
-        paths = (folder / f"{source.stem}{f'-{number}' if number > 1 else ''}{suffix}" for number in count(1))
-        path = next(path for path in paths if path.resolve() not in self._taken and not self._is_a_photo(path, source))
-        self._taken.add(path.resolve())
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(cv2.imencode(suffix, bgr)[1].tobytes())
-        except OSError as error:
-            self._complain(f"{path} cannot be written: {error.strerror}")
-
-    @staticmethod
-    def _is_a_photo(path: Path, source: Path) -> bool:
-        """What lies beside the originals is taken to be one of them."""
-        return path.exists() and path.parent.samefile(source.parent)
+            return Reading(Status.ERROR, reason=str(error), file=file), None
+        reading = replace(reader.read(bgr, self.count), file=file)
+        return reading, None if self.annotate is None else drawn_copy(bgr, reading)
 
     def _complain(self, problem: object) -> None:
         self.failed = True
         complain(problem)
+
+
+def _pixels(file: str) -> int:
+    try:
+        with open_picture(file) as image:
+            return image.width * image.height
+    except InputError:  # which is reported when the photo's turn comes
+        return 0

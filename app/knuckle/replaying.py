@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from rich.progress import Progress
+from typer import format_filename
 
 from knuckle.game_options import print_state
 from knuckle.reading_options import in_words
@@ -11,9 +12,10 @@ from knuckle.scorekeeper import Scorekeeper
 from knuckle.terminal import complain, out, print_json, progress_bar
 from knuckle.throw_log import ThrowLog
 from knuckle.tray_options import tray_area
-from knuckle_calibration import Profile
+from knuckle_calibration import Follower, Profile
+from knuckle_calibration.geometry import size_of
 from knuckle_vision.drawing import annotated
-from knuckle_vision.errors import InputError
+from knuckle_vision.errors import InputError, OutputError
 from knuckle_vision.frames import Frame
 from knuckle_vision.reader import Reader
 from knuckle_vision.reading import Reading, Status
@@ -44,7 +46,7 @@ class Replay:
         with progress_bar() as progress:
             for path in paths:
                 if len(paths) > 1:
-                    self._say(path)
+                    self._say(format_filename(path))
                 for problem in self._play(path, progress):
                     whole = False
                     complain(problem)
@@ -69,6 +71,8 @@ class Replay:
                     complain(
                         f"{path} has no frame times, so it is read at {ASSUMED_FPS:g} fps; --fps sets another rate"
                     )
+                if self.log is not None:
+                    self.log.start()
                 watcher = Watcher(self.reader, self._expected_count())
                 for frame, reading in watcher.watch(self._within_tray(video, path)):
                     if reading is not None:
@@ -80,15 +84,25 @@ class Replay:
                     progress.update(task, completed=length_s, total=video.duration_s)
             if not throws:
                 self._say("No throws found.")
+        except OutputError:
+            raise
         except InputError as error:
             yield str(error)
         progress.remove_task(task)
         self._started_s += length_s
 
     def _within_tray(self, video: Video, path: str) -> Iterator[Frame]:
+        """The frames, with the reader's area kept on the tray. A profile that has no view stays where it is."""
+        follower = None
         for number, frame in enumerate(video):
             if number == 0:
                 self.reader.area = tray_area(self.tray, frame.bgr, path)
+                if self.tray is not None and self.tray.view is not None:
+                    follower = Follower(self.tray.for_size(size_of(frame.bgr)))
+            if follower is not None and follower.update(frame.thumb, frame.time_s):
+                self.reader.area = follower.profile.area
+                if follower.lost:
+                    complain(f"{path}: at {frame.time_s:.0f} s the tray is not where --tray has it; calibrate again")
             yield frame
 
     def _expected_count(self) -> int | None:

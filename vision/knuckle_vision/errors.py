@@ -3,3 +3,7 @@
 
 class InputError(Exception):
     """An input cannot be used. The message names it, the cause and the remedy."""
+
+
+class OutputError(InputError):
+    """A file that was asked for cannot be written."""

@@ -1,48 +1,52 @@
 """Writes frames to an H.264 video, each at its own time."""
 
 import os
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from fractions import Fraction
 from pathlib import Path
-from types import TracebackType
+from typing import Self
 
 import av
 import cv2
 
 from knuckle_models.runtime import Array
-from knuckle_vision.errors import InputError
+from knuckle_vision.errors import OutputError
 
 TICK_S = Fraction(1, 1000)
+SUFFIXES = ".mp4", ".m4v", ".mov", ".mkv", ".ts"  # these keep each frame's own time
 
 
 class Recorder:
     """Use it with `with`. The first frame sets the size, and later ones are scaled to it."""
 
     def __init__(
-        self, path: str | os.PathLike[str], fps: float = 30, quality: int = 21, preset: str = "veryfast"
+        self,
+        path: str | os.PathLike[str],
+        fps: float = 30,
+        quality: int = 21,
+        preset: str = "veryfast",
+        threads: int | None = None,
     ) -> None:
-        self._path, self._last_tick = path, -1
+        self._path, self._last_tick, self._failed = path, -1, False
+        if Path(path).suffix.lower() not in SUFFIXES:
+            raise OutputError(f"{path} cannot hold a video; give a name that ends in .mp4, .mov or .mkv")
         try:
             Path(path).parent.mkdir(parents=True, exist_ok=True)
             self._container = av.open(str(Path(path).absolute()), "w")
             options = {"crf": str(quality), "preset": preset}
             self._stream = self._container.add_stream("libx264", Fraction(fps).limit_denominator(1001), options)
         except OSError as error:
-            raise InputError(f"{path} cannot be written: {error.strerror}") from error
-        except ValueError as error:
-            raise InputError(f"{path} cannot hold a video; give a name that ends in .mp4, .mov or .mkv") from error
-        self._stream.codec_context.time_base = TICK_S
+            raise OutputError(f"{path} cannot be written: {error.strerror}") from error
+        self._stream.codec_context.time_base, self._stream.thread_count = TICK_S, threads or 0
 
-    def __enter__(self) -> "Recorder":
+    def __enter__(self) -> Self:
         return self
 
-    def __exit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
-        try:
-            if self._last_tick >= 0:
-                self._encode(None)
-        finally:
-            self._container.close()
+    def __exit__(self, *_: object) -> None:
+        with self._writing(), closing(self._container):
+            if self._last_tick >= 0 and not self._failed:
+                self._container.mux(self._stream.encode(None))
 
     def write(self, bgr: Array, time_s: float) -> None:
         stream = self._stream
@@ -53,10 +57,13 @@ class Recorder:
         frame = av.VideoFrame.from_ndarray(bgr, format="bgr24")
         self._last_tick = max(self._last_tick + 1, round(time_s / TICK_S))
         frame.pts, frame.time_base = self._last_tick, TICK_S
-        self._encode(frame)
+        with self._writing():
+            self._container.mux(stream.encode(frame))
 
-    def _encode(self, frame: av.VideoFrame | None) -> None:
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
         try:
-            self._container.mux(self._stream.encode(frame))
+            yield
         except (OSError, av.FFmpegError) as error:
-            raise InputError(f"{self._path} cannot be written: {error.strerror}") from error
+            self._failed = True
+            raise OutputError(f"{self._path} cannot be written: {error.strerror}") from error

@@ -7,9 +7,9 @@ from collections.abc import Generator
 
 import av
 
-from knuckle_vision.cameras.errors import CameraError
+from knuckle_vision.cameras.errors import CameraError, VideoEnded
 from knuckle_vision.frames import Frame
-from knuckle_vision.video import MOST_FRAME_PIXELS, _upright
+from knuckle_vision.video import DECODER_LIMITS, MOST_FRAME_PIXELS, upright_frame
 
 SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "tcp", "udp")
 TIMEOUT_S = 5.0
@@ -19,6 +19,7 @@ _OPTIONS = {
     "format_whitelist": "mpjpeg,mjpeg,jpeg_pipe,rtsp,mpegts,flv,live_flv,h264,hevc,mov,matroska",
     "rtsp_transport": "tcp",  # Wi-Fi drops UDP packets, and the smears look like motion
     "analyzeduration": "500000",  # microseconds of video that FFmpeg studies before the first frame
+    **DECODER_LIMITS,
 }
 
 
@@ -33,15 +34,18 @@ def stream_feed(url: str, _closing: threading.Event, timeout_s: float = TIMEOUT_
         with av.open(url, options=_OPTIONS, timeout=timeout_s, metadata_errors="ignore") as container:
             if not container.streams.video:
                 raise CameraError(f"{name} has no picture; check the address")
+            if container.duration and container.size > 0:  # each new connection would score its throws again
+                raise VideoEnded(f"{name} is a video file and not a live camera; download it, and give its name")
             stream = container.streams.video[0]
             if stream.width * stream.height > MOST_FRAME_PIXELS:
                 raise CameraError(f"{name} has more than {MOST_FRAME_PIXELS // 10**6} megapixels; lower its resolution")
+            stream.codec_context.options = dict(DECODER_LIMITS)
             for packet in container.demux(stream):
                 try:
                     frames = packet.decode()
                 except av.InvalidDataError:  # one damaged packet is not worth a new connection
                     continue
-                yield from (_upright(frame, time.monotonic()) for frame in frames if isinstance(frame, av.VideoFrame))
+                yield from (upright_frame(frame, time.monotonic()) for frame in frames)
     except av.ExitError as error:  # how PyAV reports its timeout
         raise CameraError(f"{name} does not answer; check that the camera is on, and on this network") from error
     except av.FFmpegError as error:
