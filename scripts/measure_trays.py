@@ -1,6 +1,6 @@
 """Measure calibration on rendered trays and bowls, and on the marker sheet lying in them.
 
-python scripts/measure_trays.py [--trays 50] [--sheets 20] [--seed 8000]
+python scripts/measure_trays.py [--trays 50] [--sheets 20] [--seed 31000]
 """
 
 import argparse
@@ -14,7 +14,7 @@ from knuckle_calibration import Profile, find_tray, fit_sheet
 from knuckle_calibration.geometry import overlap
 from knuckle_training.render.trays import CROSS_MM, render_sheet, render_tray
 
-FIRST_SEED = 8000  # the finder was developed on seeds below this
+FIRST_SEED = 31_000  # the finder was developed on other seeds
 GOOD_IOU = 0.9
 
 

@@ -1,12 +1,12 @@
 """From one picture to a tray profile, and that profile in words and drawn."""
 
-from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
 import numpy as np
 
-from knuckle_calibration import CalibrationError, Profile, find_tray, fit_sheet, load_profile
+from knuckle_calibration import CalibrationError, Follower, Profile, find_tray, fit_sheet, load_profile
 from knuckle_calibration.geometry import Polygon, area, size_of
 from knuckle_models.runtime import Array
 from knuckle_vision.drawing import SURE_BGR, UNSURE_BGR
@@ -14,23 +14,54 @@ from knuckle_vision.drawing import SURE_BGR, UNSURE_BGR
 _PICTURE_SUFFIXES = ".png", ".jpg", ".jpeg"
 
 
-def calibrate_from(bgr: Array, corners: Polygon | None, bank: Polygon | None, path: Path) -> tuple[Profile, bool]:
-    """The profile, and whether it keeps the outline saved at `path`, as it does when a sheet may hide the rim."""
-    sheet = fit_sheet(bgr)
-    if sheet is not None and corners is None and bank is None:
-        with suppress(CalibrationError):
-            return sheet.applied_to(load_profile(path)), True
-    if corners is None:
-        if (tray := find_tray(bgr)) is None:
-            raise CalibrationError(
-                "no tray was found. Put it in the middle of the picture, on a table of another colour; or give "
-                "--corners, or drag them on the page of `knuckle play`. Without a profile, the whole picture is read"
-            )
-        corners = tray.outline
-    profile = Profile.of(bgr, corners, bank)
-    if bank is not None and not all(cv2.pointPolygonTest(profile.area, corner, False) >= 0 for corner in bank):
-        raise CalibrationError("the bank zone must lie inside the tray, since pieces outside it are ignored")
-    return profile if sheet is None else sheet.applied_to(profile), False
+def calibrate_from(bgr: Array, corners: Polygon | None, bank: Polygon | None, path: Path) -> tuple[Profile, list[str]]:
+    """The new profile, and notes on what became of the one saved at `path`.
+
+    While the saved tray is still in view, whatever is not given or measured again carries over.
+    """
+    saved, sheet = _saved(path, bgr), fit_sheet(bgr)
+    before = saved and Follower(saved).locate(bgr)
+    if saved is not None and sheet is not None and corners is None:  # the sheet may hide the rim
+        profile = before or saved
+        notes = ["The outline is the one saved before. To find it afresh, take the sheet out."]
+    else:
+        adds_a_bank = corners is None and bank is not None
+        profile = before if before and adds_a_bank else Profile.of(bgr, _found(bgr) if corners is None else corners)
+        profile, notes = _carried_over(profile, saved, before)
+    if bank is not None:
+        profile = replace(profile, bank=bank)
+        if not _holds(profile, bank):
+            raise CalibrationError("the bank zone must lie inside the tray, since pieces outside it are ignored")
+    return profile if sheet is None else sheet.applied_to(profile), notes
+
+
+def _saved(path: Path, bgr: Array) -> Profile | None:
+    try:
+        return load_profile(path).for_size(size_of(bgr))
+    except CalibrationError:
+        return None
+
+
+def _found(bgr: Array) -> Polygon:
+    if (tray := find_tray(bgr)) is None:
+        raise CalibrationError(
+            "no tray was found. Put it in the middle of the picture, on a table of another colour; or give "
+            "--corners, or drag them on the page of `knuckle play`. Without a profile, the whole picture is read"
+        )
+    return tray.outline
+
+
+def _carried_over(profile: Profile, saved: Profile | None, before: Profile | None) -> tuple[Profile, list[str]]:
+    if before is None:
+        lost = saved is not None and bool(saved.bank or saved.mm_per_px)
+        return profile, ["The view has changed, so the old bank zone and scale no longer hold."] * lost
+    fits = before.bank is None or _holds(profile, before.bank)
+    profile = replace(profile, bank=before.bank if fits else None, mm_per_px=before.mm_per_px, lens=before.lens)
+    return profile, [] if fits else ["The old bank zone lies outside the new outline, so it no longer holds."]
+
+
+def _holds(profile: Profile, zone: Polygon) -> bool:
+    return all(cv2.pointPolygonTest(profile.area, corner, False) >= 0 for corner in zone)
 
 
 def to_dict(profile: Profile) -> dict[str, object]:

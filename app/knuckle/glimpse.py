@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from knuckle.demos import DEMOS
 from knuckle_models.runtime import Array
 from knuckle_vision.cameras import Camera, VideoEnded, open_camera
 
@@ -20,7 +21,9 @@ class Glimpse:
 
 
 def glimpse(source: str, seconds: float = 0.0) -> Glimpse:
-    """Raises InputError if the camera cannot be used."""
+    """`source` is one that `open_camera` takes, or `demo`. Raises InputError if the camera cannot be used."""
+    if source.strip().lower() == "demo":
+        source = str(DEMOS["dice"].clip)
     with open_camera(source) as camera:
         return watch(camera, 0.0 if Path(source).is_file() else SETTLE_S, seconds)
 

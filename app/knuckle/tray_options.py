@@ -17,7 +17,7 @@ TrayOption = Annotated[
 ]
 CameraOption = Annotated[
     str | None,
-    typer.Option("--camera", metavar="SOURCE", help="auto, pi, a webcam's number, a stream's URL or a video file."),
+    typer.Option("--camera", metavar="SOURCE", help="auto, pi, a webcam's number, a stream's URL, a video or demo."),
 ]
 
 

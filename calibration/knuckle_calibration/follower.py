@@ -14,6 +14,7 @@ from knuckle_calibration.view import View
 CHECK_EVERY_S = 1.0
 LOST_AFTER_S = 8.0  # longer than arms stay over a tray
 LEAST_MOVE_SHARE = 0.003  # of the picture's long side; less is noise
+LEAST_ZOOM = 0.015  # likewise, and the marker sheet's scale is the better one
 
 
 class Follower:
@@ -59,10 +60,20 @@ class Follower:
             return as_polygon((np.divide(polygon, home.size_wh) @ motion[:, :2].T + motion[:, 2]) * home.size_wh)
 
         try:
-            # The view is that of the new place, so that the profile is still true if it is saved.
-            return replace(home, tray=carried(home.tray), bank=home.bank and carried(home.bank), view=View.of(picture))
+            return replace(
+                home,
+                tray=carried(home.tray),
+                bank=home.bank and carried(home.bank),
+                mm_per_px=home.mm_per_px and home.mm_per_px / _zoom(motion),
+                view=View.of(picture),  # of the new place, so that the profile is still true if it is saved
+            )
         except CalibrationError:  # carried out of the picture
             return None
+
+
+def _zoom(motion: Array) -> float:
+    zoom = math.sqrt(abs(np.linalg.det(motion[:, :2])))
+    return zoom if abs(zoom - 1) > LEAST_ZOOM else 1.0
 
 
 def _apart(a: Profile, b: Profile) -> bool:

@@ -1,6 +1,6 @@
 """Runs every check that needs the camera or the models, in the order that they depend on each other."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import cv2
 import numpy as np
@@ -12,6 +12,7 @@ from knuckle.glimpse import glimpse
 from knuckle_calibration import Profile
 from knuckle_calibration.geometry import as_grey, filled, size_of
 from knuckle_models.card import ModelError
+from knuckle_models.pack import Pack
 from knuckle_vision.errors import InputError
 from knuckle_vision.reader import Reader, UnknownKind
 
@@ -19,11 +20,13 @@ WATCH_S = 1.5
 STAND_IN_SHAPE = 1080, 1920, 3  # with no camera, speed is timed on a blank picture
 
 
-def check_rig(source: str, pieces: str, profile: Profile | None, threads: int | None) -> Iterator[Check]:
+def check_rig(
+    source: str, pieces: str, profile: Profile | None, threads: int | None, packs: Sequence[Pack] = ()
+) -> Iterator[Check]:
     """Raises UnknownKind if `pieces` names a kind that there is no model for."""
     reader = None
     try:
-        reader = Reader(pieces, threads)
+        reader = Reader(pieces, threads, packs=packs)
         yield Check("models", Verdict.OK, f"The models for {', '.join(reader.kinds)} load")
     except UnknownKind:
         raise
@@ -33,7 +36,7 @@ def check_rig(source: str, pieces: str, profile: Profile | None, threads: int | 
         seen = glimpse(source, WATCH_S)
     except InputError as error:
         found, _, advice = str(error).partition("; ")
-        yield Check("camera", Verdict.FAIL, found, f"{advice[0].upper()}{advice[1:]}" if advice else None)
+        yield Check("camera", Verdict.FAIL, found, f"{advice[0].upper()}{advice[1:]}." if advice else None)
         yield from (
             Check(name, Verdict.SKIPPED, "It needs the camera") for name in ("focus", "light", "flicker", "size")
         )

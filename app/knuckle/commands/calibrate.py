@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from knuckle.outputs import keep_apart
 from knuckle.terminal import WRONG_USAGE, JsonFlag, fail, out, print_json
 from knuckle.tray_options import CameraOption, table_tray
 
@@ -41,6 +42,7 @@ def calibrate(
         fail("Give a photo or --camera, not both.", WRONG_USAGE)
     if sheet is not None and (sheet.suffix.lower() != ".pdf" or any((photo, source, path, corners, bank, annotate))):
         fail("--sheet only writes the sheet to print, as in: knuckle calibrate --sheet sheet.pdf", WRONG_USAGE)
+    keep_apart([path, annotate], [photo, source])
     tray, zone = _polygon("--corners", corners), _polygon("--bank", bank)
     try:
         if sheet is not None:
@@ -50,7 +52,7 @@ def calibrate(
         bgr = glimpse(source or "auto").bgr if photo is None else load_picture(photo)
         path, profile = path or table_tray(), None
         try:
-            profile, kept = calibrating.calibrate_from(bgr, tray, zone, path)
+            profile, notes = calibrating.calibrate_from(bgr, tray, zone, path)
         finally:  # when no tray is found, the picture shows why
             if annotate is not None:
                 calibrating.save_drawing(bgr, profile, annotate)
@@ -58,7 +60,6 @@ def calibrate(
     except (CalibrationError, InputError) as error:
         fail(error)
     row = {"profile": str(path)} | calibrating.to_dict(profile)
-    notes = ["The outline is the one saved before. To find it afresh, take the sheet out."] if kept else []
     return _report(as_json, row, [*calibrating.in_words(profile), *notes, f"Saved as {path}"])
 
 

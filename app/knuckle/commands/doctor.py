@@ -8,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from knuckle.checkup.check import Check, Verdict
-from knuckle.reading_options import PiecesOption, ThreadsOption
+from knuckle.reading_options import PackOption, PiecesOption, ThreadsOption, open_packs
 from knuckle.terminal import BAD_INPUT, WRONG_USAGE, JsonFlag, err, fail, out, print_json
 from knuckle.tray_options import CameraOption, TrayOption, open_tray, table_tray
 
@@ -23,12 +23,13 @@ def doctor(
     source: CameraOption = None,
     pieces: PiecesOption = None,
     tray: TrayOption = None,
+    packs: PackOption = None,
     threads: ThreadsOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Check the install, camera, focus, light, flicker, piece size and speed. Put some pieces in the tray first."""
     with err.status("Checking. Keep your hands out of the tray."):
-        checks = list(_checks(source or "auto", "d6" if pieces is None else pieces, tray, threads))
+        checks = list(_checks(source or "auto", "d6" if pieces is None else pieces, tray, packs, threads))
     if as_json:
         for check in checks:
             print_json(check.to_dict())
@@ -38,7 +39,9 @@ def doctor(
         raise typer.Exit(BAD_INPUT)
 
 
-def _checks(source: str, pieces: str, tray: Path | None, threads: int | None) -> Iterator[Check]:
+def _checks(
+    source: str, pieces: str, tray: Path | None, packs: list[Path] | None, threads: int | None
+) -> Iterator[Check]:
     from knuckle.checkup.install import check_install, check_pi
 
     yield (install := check_install())
@@ -51,7 +54,7 @@ def _checks(source: str, pieces: str, tray: Path | None, threads: int | None) ->
     if tray is None and table_tray().exists():
         tray = table_tray()
     try:
-        yield from check_rig(source, pieces, open_tray(tray), threads)
+        yield from check_rig(source, pieces, open_tray(tray), threads, open_packs(packs))
     except UnknownKind as error:
         fail(error, WRONG_USAGE)
 

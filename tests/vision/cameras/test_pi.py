@@ -50,7 +50,7 @@ def test_the_real_picamera2_accepts_our_configuration_on_a_pi_4(real, pi):
 
     class Pi4(real.Picamera2):
         platform, sensor_format = real.Platform.VC4, "SRGGB10_CSI2P"
-        camera, camera_controls = object(), {}  # noqa: RUF012
+        camera, camera_controls = object(), {}
 
         def __init__(self):
             self.camera_properties_ = {"ColorFilterArrangement": 0}
