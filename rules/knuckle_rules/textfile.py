@@ -21,6 +21,7 @@ _MARKS = (
 # These look like comments, but skipping one would silently lose the move whose cell it took.
 SPREADSHEET_ERROR = re.compile(r'#(?:N/A|DIV/0!|VALUE!|REF!|NUM!|NAME\?|NULL!)(?=[\t,;"]| *$)')
 _INVISIBLE = dict.fromkeys(map(ord, "\N{ZERO WIDTH NO-BREAK SPACE}\N{ZERO WIDTH SPACE}\x1a"))
+_LINE_END = re.compile(r"(?<!\r)\r*+\n|\r")  # a run of returns is scanned once, and not again from each of them
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 
 
@@ -67,6 +68,6 @@ def is_blank(line: str) -> bool:
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
     """The lines that say something, each with the number that an editor shows."""
-    for number, line in enumerate(re.split(r"\r*\n|\r", text), start=1):
+    for number, line in enumerate(_LINE_END.split(text), start=1):
         if not is_blank(line):
             yield number, line.strip()
