@@ -42,8 +42,9 @@ def import_(
     as_json: JsonFlag = False,
 ) -> None:
     """Import COCO, YOLO, class folders or labels.jsonl. The labels count as confirmed."""
-    from knuckle.labelling.kinds import SHIPPED_VALUES, kind_name
+    from knuckle.labelling.kinds import SHIPPED_VALUES
     from knuckle_training.datasets import UNNAMED_KIND, import_labels
+    from knuckle_training.datasets.names import kind_name
 
     try:
         kind = None if pieces is None else kind_name(pieces)

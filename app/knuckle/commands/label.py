@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from knuckle.demos import DEMOS
 from knuckle.reading_options import PackOption, ThreadsOption, open_packs
 from knuckle.table.options import DataOption, data_folder
 from knuckle.terminal import BAD_INPUT, WRONG_USAGE, JsonFlag, complain, fail, out, print_json, progress_bar
@@ -62,12 +63,12 @@ def label(
         pieces = None if pieces is None else _checked(pieces, readers.known)
         with ExitStack() as stack:
             listener = None if add_only else stack.enter_context(listen(port, lan))
-            camera = None if source is None else open_camera(source)
-            dataset = DataSet.open(folder, create=bool(names or source or from_table or data))
+            camera = None if source is None else open_camera(_or_demo(source))
+            dataset = DataSet.open(folder, create=True)
             pieces = pieces or usual_kind(dataset)
             gatherer = Gatherer(dataset, readers.open(pieces), profile, faults=list(dataset.faults))
             if pieces not in readers.known and "," not in pieces and not as_json:
-                out.print(f"No model reads {pieces}: you get boxes, and values once you have confirmed a few of each.")
+                out.print(f"No model reads {pieces} yet, so boxes are proposed first and values later.")
             for kind, values in gatherer.reader.values.items():
                 name_classes(dataset, kind, map(str, values))
             _gather(gatherer, names or [], data_folder(data) if from_table or data else None, as_json)
@@ -80,8 +81,12 @@ def label(
         raise typer.Exit(BAD_INPUT)
 
 
+def _or_demo(source: str) -> str:
+    return str(DEMOS["dice"].clip) if source.strip().lower() == "demo" else source
+
+
 def _checked(pieces: str, known: set[str]) -> str:
-    from knuckle.labelling.kinds import kind_name
+    from knuckle_training.datasets.names import kind_name
 
     try:
         kinds = list(dict.fromkeys(kind_name(word) for word in pieces.split(",")))

@@ -90,7 +90,9 @@ class Verdict(_Body):
 
     def apply(self, picture: Picture) -> Picture:
         """The last crop confirms its picture too, unless that has more to it than the grid shows."""
-        index = next((index for index, label in enumerate(picture.labels) if label.box == self.box), -1)
+        index = next((index for index, label in enumerate(picture.labels) if label.box == self.box), None)
+        if index is None:  # it went while the grid was open
+            return picture
         if self.value is None:
             picture = Delete(do="delete", index=index).apply(picture)
         else:

@@ -12,6 +12,7 @@ from knuckle_training.datasets import DataSet, DataSetError, Picture
 from knuckle_training.datasets.pixels import Pixels
 
 MOST_UNDOS = 500
+TIDIED = 3  # pictures that are remembered for the boxes deleted from them
 ON_SHOW = 4  # the pictures shown last may be on somebody's screen, so no model changes them
 
 
@@ -33,6 +34,7 @@ class Desk:
         self.lock = threading.RLock()
         self._undos: deque[list[Picture]] = deque(maxlen=MOST_UNDOS)
         self._on_show: deque[str] = deque(maxlen=ON_SHOW)
+        self._tidied: deque[str] = deque(maxlen=TIDIED)
 
     @property
     def can_undo(self) -> bool:
@@ -52,6 +54,10 @@ class Desk:
     def is_on_show(self, picture_id: str) -> bool:
         return picture_id in self._on_show
 
+    def tidied(self) -> list[Picture]:
+        """The latest pictures that lost a proposed box and are confirmed."""
+        return [picture for picture in map(self.dataset.get, self._tidied) if picture and picture.confirmed]
+
     def next_id(self) -> str | None:
         with self.lock:
             return next(iter(self.worklist), None)
@@ -70,7 +76,7 @@ class Desk:
             before = self.picture(picture_id)
             if revision(before) != seen_revision:
                 raise Stale("This picture was changed elsewhere. Here it is as it is now.")
-            self._save(self._checked(change.apply(before)))
+            self._save_change(self._checked(change.apply(before)))
             self._undos.append([before])
 
     def judge(self, verdicts: Sequence[Verdict]) -> None:
@@ -78,12 +84,12 @@ class Desk:
         with self.lock:
             after: dict[str, Picture] = {}
             for verdict in verdicts:
-                picture = after.get(verdict.picture) or self.picture(verdict.picture)
-                after[picture.id] = self._checked(verdict.apply(picture))
+                if picture := after.get(verdict.picture) or self.dataset.get(verdict.picture):
+                    after[picture.id] = self._checked(verdict.apply(picture))
             if after:
                 self._undos.append([*map(self.picture, after)])
             for picture in after.values():
-                self._save(picture)
+                self._save_change(picture)
 
     def discard(self, picture_id: str) -> None:
         with self.lock:
@@ -111,9 +117,16 @@ class Desk:
 
     def _checked(self, picture: Picture) -> Picture:
         for label in picture.labels:
-            if label.value not in (None, *self.dataset.kinds.get(label.kind, ())):
+            values = self.dataset.kinds.get(label.kind)
+            if values is None or label.value not in (None, *values):
                 raise DataSetError(f"The set has no class {label.value!r} of the kind {label.kind!r}.")
         return picture
+
+    def _save_change(self, picture: Picture) -> None:
+        lost_a_box = len(picture.labels) < len(self.picture(picture.id).labels)
+        self._save(picture)
+        if lost_a_box and picture.id not in self._tidied:
+            self._tidied.append(picture.id)
 
     def _save(self, picture: Picture) -> None:
         before = self.dataset.get(picture.id)

@@ -49,18 +49,14 @@ class Guesser:
         self._few_shot = FewShot([*self.crops.values()], values, threads) if values else None
         self._coverage = len(set(values)) / len(desk.dataset.kinds[kind])  # a crop may be of a class that is not ready
 
-    def wants(self, picture: Picture) -> bool:
-        return self._few_shot is not None and any(map(self._is_open, picture.labels))
-
     def guess(self, picture: Picture, bgr: Array) -> Picture:
         """Boxes stay as they are, and so do confirmed values."""
         labels = list(picture.labels)
-        indices = [index for index, label in enumerate(labels) if self._is_open(label)]
-        guesses = self._few_shot([cut_label(bgr, labels[index]) for index in indices]) if self._few_shot else []
-        for index, guess in zip(indices, guesses, strict=False):
+        indices = [index for index, label in enumerate(labels) if label.kind == self.kind and not label.confirmed]
+        if not indices or self._few_shot is None:
+            return picture
+        guesses = self._few_shot([cut_label(bgr, labels[index]) for index in indices])
+        for index, guess in zip(indices, guesses, strict=True):
             confidence = round(guess.confidence * self._coverage, 4)
             labels[index] = replace(labels[index], value=str(guess.value), confidence=confidence)
         return replace(picture, labels=tuple(labels), sureness=least_confidence(labels))
-
-    def _is_open(self, label: Label) -> bool:
-        return label.kind == self.kind and not label.confirmed

@@ -13,14 +13,6 @@ MOST_VALUES = 120  # the faces of the largest die that is sold
 SHIPPED_VALUES = {kind: tuple(map(str, values)) for kind, values in VALUES.items()}
 
 
-def kind_name(text: str) -> str:
-    """A name that `--pieces` can take and a folder can have."""
-    name = "-".join(text.lower().split())
-    if not re.fullmatch(r"[^\W_][\w-]{0,39}", name):
-        raise DataSetError(f"{text!r} cannot name a kind; use up to 40 letters, digits and hyphens, such as d20")
-    return name
-
-
 def usual_kind(dataset: DataSet) -> str:
     """The kind that the set has most of."""
     counts = Counter(label.kind for picture in dataset for label in picture.labels)

@@ -13,7 +13,7 @@ from starlette.types import ASGIApp
 from knuckle.labelling.assistant import Assistant
 from knuckle.labelling.changes import Change, Verdict
 from knuckle.labelling.desk import Desk, Stale
-from knuckle.labelling.kinds import kind_name, name_classes, typed_values
+from knuckle.labelling.kinds import name_classes, typed_values
 from knuckle.labelling.live import Live
 from knuckle.labelling.views import View, grid_view, picture_view, set_view, thumbnail
 from knuckle.labelling.worklist import Pile
@@ -21,6 +21,7 @@ from knuckle.table.web.guard import Guard, refusal
 from knuckle.table.web.tokens import Tokens
 from knuckle_models.card import ModelError
 from knuckle_models.runtime import Array
+from knuckle_training.datasets.names import kind_name
 from knuckle_vision.errors import InputError
 from knuckle_vision.pictures import check_file
 

@@ -111,6 +111,8 @@ class DataSet:
 
     def save(self, picture: Picture) -> None:
         _refuse_faulty(picture)
+        for kind in dict.fromkeys(label.kind for label in picture.labels):
+            self.name_classes(kind)
         for kind, value in picture.faces:
             self.name_classes(kind, [value])
         data = _PICTURE.dump_json(picture, exclude_defaults=True, warnings=False)

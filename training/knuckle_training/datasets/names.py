@@ -18,6 +18,14 @@ def clean_name(text: str) -> str:
     return name
 
 
+def kind_name(text: str) -> str:
+    """A name that `--pieces` can take and a folder can have."""
+    name = "-".join(text.lower().split())
+    if not re.fullmatch(r"[^\W_][\w-]{0,39}", name):
+        raise DataSetError(f"{text!r} cannot name a kind; use up to 40 letters, digits and hyphens, such as d20")
+    return name
+
+
 def printable(text: str) -> str:
     """A file's name need not be valid Unicode, but what is stored of it must."""
     return text.encode(errors="replace").decode()

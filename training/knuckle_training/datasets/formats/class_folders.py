@@ -16,12 +16,10 @@ from knuckle_training.datasets.names import clean_name, natural_order
 # Subsets, and where CVAT and Roboflow put what has no class.
 _NOT_A_CLASS = re.compile(r"train|val|valid|validation|test|default|images|no_label|unlabell?ed", re.IGNORECASE)
 _RESERVED = (YAML_FILE, "__macosx")
-_OTHER_LABELS = (".xml", ".csv")  # such as Pascal VOC's, whose folders are not classes
 
 
 def read(source: Source) -> Listing | None:
-    folders = {picture.parent for picture in source.pictures}
-    if source.chosen or any(path.suffix.lower() in _OTHER_LABELS and path.parent in folders for path in source.files):
+    if source.chosen or _has_other_labels(source):
         return None
     listing, lists = Listing("class folders"), [path for path in source.files if path.name == YAML_FILE]
     declared = {name.name: name for path in lists for name in read_class_list(path).names.values()}
@@ -36,6 +34,12 @@ def read(source: Source) -> Listing | None:
     used = {mark.name for entry in listing.entries for mark in entry.marks}
     listing.classes = [*declared.values(), *sorted(used, key=lambda name: natural_order(name.name))]
     return listing if used else None
+
+
+def _has_other_labels(source: Source) -> bool:
+    """As with Pascal VOC or LabelMe, whose folders are not classes."""
+    stems = {picture.stem for picture in source.pictures}
+    return any(path.suffix.lower() in (".xml", ".json") and path.stem in stems for path in source.files)
 
 
 def write(shipment: Shipment, folder: Path) -> None:

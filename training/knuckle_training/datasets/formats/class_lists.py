@@ -6,7 +6,7 @@ from pathlib import Path
 import yaml
 
 from knuckle_training.datasets.errors import DataSetError, first_fault
-from knuckle_training.datasets.formats.listing import ClassName, Name, Row
+from knuckle_training.datasets.formats.listing import ClassName, KindName, Name, Row
 from knuckle_training.datasets.formats.shipment import Shipment, put
 from knuckle_training.datasets.formats.source import Source
 from knuckle_training.datasets.names import clean_name
@@ -26,7 +26,7 @@ class ClassList:
 class _Yaml(Row):
     names: list[Name] | dict[int, Name]
     nc: int | None = None
-    kinds: tuple[Name, ...] = ()  # knuckle's own: the kind of each name
+    kinds: tuple[KindName, ...] = ()  # knuckle's own: the kind of each name
     kpt_shape: list[int] | None = None
 
 

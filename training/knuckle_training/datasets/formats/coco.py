@@ -15,7 +15,9 @@ from knuckle_training.datasets.formats.class_lists import write_yaml
 from knuckle_training.datasets.formats.listing import (
     SHARES,
     ClassName,
+    ContactName,
     Entry,
+    KindName,
     Listing,
     Mark,
     Name,
@@ -28,7 +30,6 @@ from knuckle_training.datasets.formats.shipment import Parcel, Shipment, put
 from knuckle_training.datasets.formats.source import Source
 from knuckle_training.datasets.picture import Box, Label, Outline
 from knuckle_training.datasets.text import read_text
-from knuckle_vision.reading import Contact
 
 _TELLING_NAME = re.compile(r"instances_.*|result|.*coco.*|_?annotations", re.IGNORECASE)
 
@@ -46,7 +47,7 @@ class _Category(Row):
     id: str
     name: Name
     supercategory: str | None = None
-    kind: Name | None = None  # knuckle's own
+    kind: KindName | None = None  # knuckle's own
 
 
 class _Image(Row):
@@ -54,7 +55,7 @@ class _Image(Row):
     file_name: str
     width: float | None = Field(None, ge=0)
     height: float | None = Field(None, ge=0)
-    contact: Contact | None = None  # this and the rest are knuckle's own
+    contact: ContactName | None = None  # this and the rest are knuckle's own
     group: str | None = None
     credit: str | None = None
 

@@ -5,11 +5,21 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from knuckle_training.datasets.formats.listing import SHARES, WHOLE, ClassName, Entry, Listing, Mark, Name, Row
+from knuckle_training.datasets.formats.listing import (
+    SHARES,
+    WHOLE,
+    ClassName,
+    ContactName,
+    Entry,
+    KindName,
+    Listing,
+    Mark,
+    Name,
+    Row,
+)
 from knuckle_training.datasets.formats.source import Source
 from knuckle_training.datasets.names import natural_order
 from knuckle_training.datasets.text import numbered_lines, read_text
-from knuckle_vision.reading import Contact
 
 PARTLY_LABELLED_TAGS = {"incomplete", "may-have-symbol-dice"}
 
@@ -28,11 +38,11 @@ class _Throw(Row):
 
 class _Line(Row):
     file: str
-    kind: Name | None = None
+    kind: KindName | None = None
     values: list[Name] | None = None
     boxes: list[tuple[float, float, float, float, Name]] | None = None
     throws: list[_Throw] | None = None
-    contact: Contact | None = None
+    contact: ContactName | None = None
     tags: set[str] | None = None
     repo: str | None = None
     licence: str | None = None

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
-from pydantic import AfterValidator, BaseModel, ConfigDict
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
 
 from knuckle_training.datasets.errors import DataSetError, first_fault
-from knuckle_training.datasets.names import clean_name
+from knuckle_training.datasets.names import clean_name, kind_name
 from knuckle_training.datasets.picture import Box, Outline
 from knuckle_vision.reading import Contact
 
@@ -17,6 +17,8 @@ SHARES = (1.0, 1.0)  # the frame of coordinates that run from 0 to 1
 WHOLE = (0.0, 0.0, 1.0, 1.0)
 
 Name = Annotated[str, AfterValidator(clean_name)]
+KindName = Annotated[str, AfterValidator(kind_name)]
+ContactName = Annotated[Contact, BeforeValidator(lambda word: str(word).strip().lower())]
 
 
 class Row(BaseModel):

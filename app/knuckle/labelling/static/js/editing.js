@@ -79,7 +79,8 @@ export async function drawBox(box) {
 export async function newBox() {
   if (!state.picture) return;
   const { width, height } = state.picture;
-  const [left, top, right, bottom] = selectedLabel()?.box ?? [0, 0, Math.min(width, height) / 6, Math.min(width, height) / 6];
+  const side = Math.min(width, height) / 6;
+  const [left, top, right, bottom] = selectedLabel()?.box ?? [0, 0, side, side];
   const [x, y] = [Math.floor((width - right + left) / 2), Math.floor((height - bottom + top) / 2)];
   await drawBox([x, y, Math.min(width, Math.ceil(x + right - left)), Math.min(height, Math.ceil(y + bottom - top))]);
 }
@@ -91,7 +92,8 @@ export function shifted(box, sides, dx, dy) {
   [dx, dy].forEach((wish, axis) => {
     const [low, high] = [box[axis], box[axis + 2]];
     const slack = Math.max(0, high - low - SMALLEST_PX);
-    const step = Math.max(sides[axis] ? -low : -slack, Math.min(Math.round(wish), sides[axis + 2] ? limits[axis] - high : slack));
+    const [least, most] = [sides[axis] ? -low : -slack, sides[axis + 2] ? limits[axis] - high : slack];
+    const step = Math.max(least, Math.min(Math.round(wish), most));
     for (const side of [axis, axis + 2]) if (sides[side]) moved[side] = Number((box[side] + step).toFixed(2));
   });
   return moved;

@@ -56,7 +56,7 @@ export function select(step) {
   if (state.grid.crops[state.selected + step]) state.selected += step;
 }
 
-export const columns = () => getComputedStyle(byId("grid").querySelector(".crops")).gridTemplateColumns.split(" ").length;
+export const columns = () => getComputedStyle(byId("crops")).gridTemplateColumns.split(" ").length;
 
 /** The same verdict a second time takes it back. */
 export function judge(verdict) {
@@ -81,7 +81,8 @@ function chooser() {
   const options = found.map((pile) => html("option", { selected: isShown(pile) }, name(pile)));
   const onchange = ({ target }) => (act(() => load(found[target.selectedIndex])), target.blur());
   const tab = (label, confirmed) => button(label, () => act(() => open(confirmed)), "quiet", { "aria-pressed": String(state.grid.confirmed === confirmed) });
-  return html("div.row", {}, found.length > 0 && html("select", { "aria-label": "Class", onchange }, options), tab("Proposed", false), tab("Confirmed", true));
+  const list = found.length > 0 && html("select", { "aria-label": "Class", onchange }, options);
+  return [list, tab("Proposed", false), tab("Confirmed", true)];
 }
 
 function tile(crop, index) {
@@ -94,7 +95,7 @@ function mark(element, index) {
   const amended = verdict !== (state.grid.value ?? undefined);
   const looks = { amended, confirmed: typeof verdict === "string", missing: amended && verdict === null, selected: index === state.selected };
   for (const [name, on] of Object.entries(looks)) element.classList.toggle(name, on);
-  Object.assign(element.lastChild, { hidden: !amended, textContent: verdict === null ? "no piece" : verdict ?? "later" });
+  Object.assign(element.lastChild, { hidden: !amended, textContent: verdict === null ? "none" : verdict ?? "later" });
   if (looks.selected) element.scrollIntoView({ block: "nearest" });
 }
 
@@ -102,8 +103,8 @@ onDraw(() => {
   const { grid } = state;
   byId("grid").hidden = !grid;
   if (!grid) return;
-  const shown = [grid.kind, grid.value, grid.confirmed, grid.crops.map(({ picture, box }) => [picture, box]), piles(grid.confirmed)];
   const none = !grid.crops.length && html("p.hint", {}, grid.confirmed ? "No crops are confirmed." : "No crops are waiting.");
-  redraw(byId("grid"), shown, () => [chooser(), html("div.crops", {}, grid.crops.map(tile)), none]);
+  redraw(byId("chooser"), [grid.kind, grid.value, grid.confirmed, piles(grid.confirmed)], () => [chooser(), none]);
+  redraw(byId("crops"), grid.crops.map(({ picture, box }) => [picture, box]), () => grid.crops.map(tile));
   byId("grid").querySelectorAll(".tile").forEach(mark);
 });

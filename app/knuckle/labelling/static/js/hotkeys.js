@@ -1,4 +1,5 @@
-// Gives each class a key. A digit or letter has its own, 10 is 0, 11 to 20 are the row below, and the rest take what is left.
+// Gives each class a key. A digit or letter has its own, 10 is 0, and 11 to 20 are the row below.
+// Other classes take the keys that are left, in order.
 
 const KEYS = [..."1234567890qwertyuiopasdfghjklzxcvbnm"];
 

@@ -1,0 +1,136 @@
+"""The labelling page, by keyboard, mouse and touch."""
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from knuckle_training.datasets import By, DataSet
+from knuckle_vision.reading import Contact
+from tests.labelling.support import first_throw, labelling, propose, save_photo
+
+
+@pytest.fixture
+def dataset(tmp_path):
+    return DataSet.open(tmp_path / "set", create=True)
+
+
+def settled(page):
+    expect(page.locator("body")).to_have_attribute("aria-busy", "false")
+    return page
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+    settled(page)
+
+
+def tap(page, name):
+    page.get_by_role("button", name=name, exact=True).tap()
+    settled(page)
+
+
+def on_screen(page, x, y):
+    """Where a pixel of a made-up picture is."""
+    box = page.locator("#photo").bounding_box()
+    return box["x"] + x * box["width"] / 200, box["y"] + y * box["height"] / 100
+
+
+def drag(page, start, end):
+    page.mouse.move(*on_screen(page, *start))
+    page.mouse.down()
+    page.mouse.move(*on_screen(page, *end), steps=2)
+    page.mouse.up()
+    settled(page)
+
+
+def touch(page, *fingers):
+    """Each finger is where it comes down and where it lifts."""
+    session = page.context.new_cdp_session(page)
+    starts, ends = ([dict(zip("xy", on_screen(page, *each[end]), strict=True)) for each in fingers] for end in (0, 1))
+    for kind, points in ("touchStart", starts), ("touchMove", ends), ("touchEnd", []):
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    page.evaluate("new Promise(requestAnimationFrame)")
+    settled(page)
+
+
+def saved(dataset):
+    return sorted(DataSet.open(dataset.folder), key=lambda picture: picture.sureness)
+
+
+def test_twenty_pictures_labelled_by_keyboard_are_all_there_after_the_server_is_killed(visit, tmp_path):
+    for number in range(20):
+        save_photo(tmp_path / f"photos/{number}.jpg", np.roll(first_throw()[0], number, axis=1))
+    given = {}
+    with labelling(tmp_path / "set", tmp_path / "photos") as (server, url):
+        page = visit(url, "tv")
+        page.set_viewport_size({"width": 800, "height": 500})
+        for number in range(20):
+            expect(page.locator("#progress")).to_have_text(f"{number} of 20 confirmed")
+            expect(page.locator(".box")).to_have_count(2)
+            values = given[page.locator("#caption").inner_text()] = [str(1 + number % 6), str(1 + number // 6)]
+            press(page, values[0], "ArrowRight", values[1], "Enter")
+        expect(page.get_by_text("Every picture is confirmed")).to_be_visible()
+        server.kill()
+        server.wait()
+        press(page, "Control+z")
+        expect(page.locator("#notice")).to_contain_text("Not saved")
+    dataset = DataSet.open(tmp_path / "set")
+    assert dataset.faults == []
+    assert {picture.name: sorted(label.value for label in picture.labels) for picture in dataset.confirmed()} == {
+        name: sorted(values) for name, values in given.items()
+    }
+    assert all(picture.confirmed and {label.by for label in picture.labels} == {By.PERSON} for picture in dataset)
+
+
+def test_boxes_zoom_classes_and_the_grid_by_mouse_and_keyboard(visit, look, dataset):
+    for seed in range(1, 4):
+        propose(dataset, seed, "3", "3", name="<img src=x onerror=alert(1)>")
+    with labelling(dataset.folder) as (_, url):
+        page = settled(visit(url, "tv"))
+        page.set_viewport_size({"width": 1000, "height": 600})
+        expect(page.locator("#caption")).to_have_text("<img src=x onerror=alert(1)>")
+        drag(page, (100, 50), (140, 90))
+        press(page, "Enter")
+        expect(page.locator("#progress")).to_have_text("0 of 3 confirmed")  # the new box has no value
+        press(page, "6")
+        drag(page, (120, 70), (130, 60))
+        drag(page, (150, 80), (160, 95))
+        press(page, "Shift+ArrowLeft", "ArrowRight", "Delete", "Delete", "Control+z")
+        assert [(label.value, label.box) for label in saved(dataset)[0].labels] == [
+            ("3", (40, 10, 70, 40)),
+            ("6", (105, 40, 155, 95)),
+        ]
+        width = page.locator(".box.selected").bounding_box()["width"]
+        press(page, "+")
+        assert page.locator(".box.selected").bounding_box()["width"] == pytest.approx(1.5 * width, abs=1)
+        look(page, "label")
+
+        press(page, "Shift+K")
+        page.get_by_label("Classes to add").fill("<b>, 20")
+        press(page, "Enter")
+        expect(page.locator(".class", has_text="<b>")).to_be_visible()
+        press(page, "Shift+G")
+        expect(page.locator("#crops .tile")).to_have_count(5)
+        press(page, "p", "ArrowRight", "Delete", "ArrowRight", "Space")
+        look(page, "label-grid")
+        press(page, "Enter")
+        expect(page.locator("#crops .tile")).to_have_count(1)
+    confirmed = sorted(label.value for picture in saved(dataset) for label in picture.labels if label.confirmed)
+    assert confirmed == ["20", "3", "3", "6"]
+
+
+def test_pigs_and_their_contact_by_touch(visit, look, dataset):
+    propose(dataset, 1, "trotter", kind="pig", contact=Contact.APART)
+    with labelling(dataset.folder) as (_, url):
+        page = settled(visit(url, "phone"))
+        touch(page, [(100, 50), (140, 90)])
+        page.locator(".class", has_text="snouter").tap()
+        tap(page, "Touching")
+        touch(page, [(80, 20), (60, 20)], [(120, 20), (140, 20)])
+        assert page.locator("#photo").bounding_box()["width"] == pytest.approx(2 * 390, rel=0.05)
+        look(page, "label-pigs")
+        tap(page, "Accept")
+    [picture] = saved(dataset)
+    assert [(label.value, label.box) for label in picture.labels][1] == ("snouter", (100, 50, 140, 90))
+    assert (len(picture.labels), picture.contact, picture.confirmed) == (2, "touching", True)
