@@ -52,10 +52,17 @@ class SegmenterNet(Net):
         self.head.bias.data[CENTRE] = -4.0  # nearly every cell is not a centre
 
     def forward(self, bgr: Tensor) -> Tensor:
+        return self.decode(self.encode(bgr))
+
+    def encode(self, bgr: Tensor) -> list[Tensor]:
         x = self.stem((bgr.permute(0, 3, 1, 2).float() - 114) / 64)
         skips = []
         for stage in self.down:
             skips.append(x := stage(x))
+        return skips
+
+    def decode(self, skips: list[Tensor]) -> Tensor:
+        x = skips[-1]
         for narrow, conv, skip in zip(self.narrow, self.up, skips[-2::-1], strict=True):
             x = conv(nn.functional.interpolate(narrow(x), scale_factor=2.0) + skip)
         with torch.autocast("cpu", enabled=False):
