@@ -68,6 +68,13 @@ def test_another_count_is_unsure_and_no_failure():
     assert (run.status, run.rows[0]["status"], run.rows[0]["reason"]) == (0, "unsure", "wrong-count")
 
 
+def test_more_pieces_than_the_limit_are_unsure():
+    left, top, right, bottom = read("photos/a.jpg").pieces[0].box
+    cv2.imwrite("heap.jpg", np.tile(still()[top - 6 : bottom + 6, left - 6 : right + 6], (10, 12, 1)))
+    (row,) = knuckle("read heap.jpg --json").rows
+    assert (row["status"], row["reason"], len(row["pieces"]) > 100) == ("unsure", "wrong-count", True)
+
+
 def test_a_tray_leaves_out_what_lies_outside_it_at_any_size_and_refuses_another_shape():
     (row,) = knuckle("read photos/a.jpg --json").rows
     save_profile(Profile.of(still(), round_one_die(row)), "tray.txt")

@@ -140,6 +140,7 @@ def test_a_tray_that_is_not_in_the_video_is_reported_once():
         ("--hold-at 20", 2, "need a game"),
         ("--game pig", 2, "--players"),
         ("--game craps --players A,B --hold-at 20", 2, "Nobody holds"),
+        pytest.param(f"--game pig --players {','.join(map(str, range(41)))}", 2, "1 to 40 players", id="41 players"),
         ("--fps 0", 2, "from 1 to 1000"),
         ("--fps nan", 2, "from 1 to 1000"),
         ("--annotate ./rest.mp4", 2, "would overwrite"),

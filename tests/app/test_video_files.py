@@ -1,5 +1,6 @@
 """`knuckle replay` on videos as people bring them."""
 
+import threading
 from itertools import pairwise
 
 import av
@@ -134,6 +135,16 @@ def test_a_cut_is_noticed_wherever_it_falls(name, threads, tmp_path):
         times_s, complaint = read_through(path, threads)
         assert kept <= len(times_s) <= kept + 1
         assert "is cut short" in complaint
+
+
+def test_with_threads_frames_are_decoded_ahead_and_leaving_early_stops_that(tmp_path):
+    def decoders():
+        return [thread for thread in threading.enumerate() if thread.name.startswith("ahead")]
+
+    others = decoders()
+    with Video(film(tmp_path / "long.mp4", SMALL), threads=2) as video:
+        assert (next(iter(video)).time_s, len(decoders())) == (0, len(others) + 1)
+    assert decoders() == others
 
 
 def test_a_cameras_own_data_after_the_video_is_no_cut(tmp_path):
