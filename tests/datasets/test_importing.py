@@ -80,7 +80,7 @@ EXPORTS = {
     },
     "Roboflow COCO": roboflow_coco(),
     "Roboflow YOLO": {
-        "data.yaml": "train: ../train/images\nval: ../valid/images\n\nnc: 2\nnames: ['10', '2']\nroboflow:\n  version: 1",
+        "data.yaml": "train: ../train/images\nval: ../valid/images\n\nnc: 2\nnames: ['10', '2']",
         "README.dataset.txt": "Dice",
         f"valid/images/{RF}.jpg": 1,
         f"valid/labels/{RF}.txt": f"1 {YOLO_BOX}",

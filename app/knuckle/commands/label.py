@@ -74,7 +74,8 @@ def label(
             _gather(gatherer, names or [], data_folder(data) if from_table or data else None, as_json)
             if listener and (len(dataset) or camera or not gatherer.faults):
                 assistant = Assistant(Desk(dataset), readers, pieces)
-                serve(assistant, camera and Live(camera, assistant, profile), listener, lan, not no_browser)
+                live = None if camera is None else Live(camera, assistant, profile)
+                serve(assistant, live, listener, lan, not no_browser)
     except (InputError, ModelError, TableError) as error:
         fail(error)
     if gatherer.faults:

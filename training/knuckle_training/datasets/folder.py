@@ -22,7 +22,6 @@ from knuckle_vision.pictures import load_picture
 
 FORMAT = 1
 HEADER_FILE, PICTURES, LABELS, REMOVED = "dataset.json", "pictures", "labels", "removed"
-_FROM_FILE_NAMES = "name", "source", "group", "credit"
 _PICTURE = TypeAdapter(Picture)
 
 
@@ -100,7 +99,8 @@ class DataSet:
         if (path := self._label_path(digest)).exists():  # another program added it, or the file is damaged
             return self._remember(self._read_picture(path)), False
         width, height = pixels.size_wh
-        picture = replace(picture, **{name: printable(getattr(picture, name)) for name in _FROM_FILE_NAMES})
+        name, source, group, credit = map(printable, (picture.name, picture.source, picture.group, picture.credit))
+        picture = replace(picture, name=name, source=source, group=group, credit=credit)
         picture = replace(
             picture, file=digest + pixels.suffix, width=width, height=height, fingerprint=fingerprint(pixels.bgr)
         )

@@ -84,7 +84,8 @@ def _unit_thumb(picture: Picture) -> Array:
 
 
 def _relative_boxes(picture: Picture) -> Array:
-    return np.reshape([label.box for label in picture.labels], (-1, 4)) / np.tile((picture.width, picture.height), 2)
+    boxes = np.reshape([label.box for label in picture.labels], (-1, 4))
+    return np.asarray(boxes / np.tile((picture.width, picture.height), 2))
 
 
 def _same_places(others: Array, boxes: Array) -> Array:

@@ -188,9 +188,9 @@ def _shape(annotation: _Annotation) -> tuple[Box, Outline]:
     outline = _outline(annotation.segmentation)
     if not annotation.bbox and outline:
         return box_round(outline), outline
-    if len(annotation.bbox or ()) != 4:
+    if annotation.bbox is None or len(annotation.bbox) != 4:
         raise ValueError("bbox needs four numbers: left, top, width and height")
-    left, top, width, height = annotation.bbox or ()
+    left, top, width, height = annotation.bbox
     box = left, top, left + width, top + height
     if isinstance(annotation.attributes, _Attributes) and annotation.attributes.rotation % 360 and not outline:
         angle, centre = np.radians(annotation.attributes.rotation), np.array([left + width / 2, top + height / 2])
@@ -210,7 +210,7 @@ def _outline(segmentation: list[Any] | dict[str, Any] | None) -> Outline:
         return outlines[0] if outlines else ()
     points = [point for outline in outlines for point in outline]
     hull = cv2.convexHull(np.clip(points, -1e6, 1e6).astype(np.float32), returnPoints=False)
-    return tuple(points[index] for index in hull.ravel())
+    return tuple(points[int(index)] for index in hull.ravel())
 
 
 def write(shipment: Shipment, folder: Path) -> None:

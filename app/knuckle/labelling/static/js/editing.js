@@ -9,7 +9,7 @@ export const SMALLEST_PX = 3;
 
 const visited = [];
 
-const doubt = (label) => (label.confirmed ? 2 : label.value === null ? -1 : label.confidence ?? 0);
+const doubt = (label) => (label.confirmed ? 2 : label.value === null ? -1 : (label.confidence ?? 0));
 const leastSure = (labels) => Math.max(0, labels.map(doubt).indexOf(Math.min(...labels.map(doubt))));
 
 /** Puts an answer from the server on show, with the least sure piece selected if the picture is another. */
@@ -26,7 +26,13 @@ export async function show({ set, picture }, remember = true) {
 
 export const open = async (id) => show(await get(`pictures/${id}`));
 export const next = async () => show(await get("next"));
-export const browse = async (step) => show(await get("beside", [["picture", state.picture?.id], ["step", step]]));
+export const browse = async (step) =>
+  show(
+    await get("beside", [
+      ["picture", state.picture?.id],
+      ["step", step],
+    ]),
+  );
 export const back = async () => visited.length && show(await get(`pictures/${visited.pop()}`), false);
 export const skip = async () => state.picture && show(await post(`pictures/${state.picture.id}/skip`));
 export const discard = async () => state.picture && show(await post(`pictures/${state.picture.id}/discard`), false);

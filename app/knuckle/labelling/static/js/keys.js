@@ -10,29 +10,60 @@ import { act, currentKind, isBusy, state } from "./state.js";
 export const ZOOM_STEP = 1.5;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-const arrows = (prefix, run) => Object.fromEntries(Object.entries(ARROWS).map(([key, step]) => [prefix + key, () => run(...step)]));
+const arrows = (prefix, run) =>
+  Object.fromEntries(Object.entries(ARROWS).map(([key, step]) => [prefix + key, () => run(...step)]));
 const command = (keys, does, runs = {}, repeats = false) => ({ keys, does, runs, repeats });
 
 const COMMANDS = {
   "In a picture": [
     command("Enter", "Accept the picture", { Enter: editing.accept }),
     command("1 2 3 … q w e", "Give the selected piece the value with that key"),
-    command("← →", "Select another piece", { ArrowLeft: () => editing.select(-1), ArrowRight: () => editing.select(1) }, true),
+    command(
+      "← →",
+      "Select another piece",
+      { ArrowLeft: () => editing.select(-1), ArrowRight: () => editing.select(1) },
+      true,
+    ),
     command("↓ ↑", "Skip the picture; go back", { ArrowDown: editing.skip, ArrowUp: editing.back }),
-    command("PgDn PgUp", "Go through all pictures by name", { PageDown: () => editing.browse(1), PageUp: () => editing.browse(-1) }, true),
+    command(
+      "PgDn PgUp",
+      "Go through all pictures by name",
+      { PageDown: () => editing.browse(1), PageUp: () => editing.browse(-1) },
+      true,
+    ),
     command("Delete", "Delete the box", { Delete: editing.deleteBox, Backspace: editing.deleteBox }),
     command("Shift+N", "Add a box", { "Shift+N": editing.newBox }),
-    command("Shift+arrows", "Move the box", arrows("Shift+", (dx, dy) => editing.nudge(dx, dy, false)), true),
-    command("Alt+arrows", "Resize the box", arrows("Alt+", (dx, dy) => editing.nudge(dx, dy, true)), true),
+    command(
+      "Shift+arrows",
+      "Move the box",
+      arrows("Shift+", (dx, dy) => editing.nudge(dx, dy, false)),
+      true,
+    ),
+    command(
+      "Alt+arrows",
+      "Resize the box",
+      arrows("Alt+", (dx, dy) => editing.nudge(dx, dy, true)),
+      true,
+    ),
     command("Shift+C", "Change the pigs' contact", { "Shift+C": editing.nextContact }),
-    command("+ -", "Zoom", { "+": () => zoomBy(ZOOM_STEP), "=": () => zoomBy(ZOOM_STEP), "-": () => zoomBy(1 / ZOOM_STEP) }, true),
+    command(
+      "+ -",
+      "Zoom",
+      { "+": () => zoomBy(ZOOM_STEP), "=": () => zoomBy(ZOOM_STEP), "-": () => zoomBy(1 / ZOOM_STEP) },
+      true,
+    ),
     command("Space", "Zoom to the piece, and out again", { " ": toggleCloseUp }),
     command("Shift+X", "Take the picture out of the set", { "Shift+X": editing.discard }),
     command("Shift+P", "Take a picture with the camera", { "Shift+P": editing.snap }),
   ],
   "In the grid": [
     command("Enter", "Confirm the crops as they are marked", { Enter: grid.confirm }),
-    command("Arrows", "Select a crop", arrows("", (dx, dy) => grid.select(dx + dy * grid.columns())), true),
+    command(
+      "Arrows",
+      "Select a crop",
+      arrows("", (dx, dy) => grid.select(dx + dy * grid.columns())),
+      true,
+    ),
     command("1 2 3 … q w e", "Mark it with another value"),
     command("Delete", "Mark it as no piece", { Delete: () => grid.judge(null), Backspace: () => grid.judge(null) }),
     command("Space", "Leave it for later", { " ": () => grid.judge(undefined) }),
@@ -64,7 +95,11 @@ export const giveValue = (value) => (state.grid ? grid.judge(value) : editing.se
 /** Such as "Shift+G". Shift is left out where it is needed to type the key, as for digits on a French keyboard. */
 function nameOf({ key, shiftKey, altKey, ctrlKey, metaKey }) {
   const isLetter = /^[a-z]$/i.test(key);
-  const held = [(ctrlKey || metaKey) && "Ctrl+", altKey && "Alt+", shiftKey && (isLetter || key.length > 1) && "Shift+"];
+  const held = [
+    (ctrlKey || metaKey) && "Ctrl+",
+    altKey && "Alt+",
+    shiftKey && (isLetter || key.length > 1) && "Shift+",
+  ];
   return held.filter(Boolean).join("") + (isLetter ? key.toUpperCase() : key);
 }
 

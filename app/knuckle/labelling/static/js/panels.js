@@ -53,8 +53,17 @@ function classButtons(kind, label) {
   const classes = areNumbers ? [...kind.classes].sort((a, b) => a.value - b.value) : kind.classes;
   const isCurrent = kind.name === currentKind().name;
   return classes.map(({ value, confirmed, proposed }) => {
-    const count = html("small", { title: `${confirmed} confirmed, ${proposed} proposed` }, `${confirmed} ✓`, proposed > 0 && ` · ${proposed} ?`);
-    const content = [html("b", {}, html("bdi", {}, value)), isCurrent && keys.has(value) && html("kbd", {}, keys.get(value)), count];
+    const count = html(
+      "small",
+      { title: `${confirmed} confirmed, ${proposed} proposed` },
+      `${confirmed} ✓`,
+      proposed > 0 && ` · ${proposed} ?`,
+    );
+    const content = [
+      html("b", {}, html("bdi", {}, value)),
+      isCurrent && keys.has(value) && html("kbd", {}, keys.get(value)),
+      count,
+    ];
     const run = () => (isCurrent ? giveValue(value) : editing.setValue(value, kind.name));
     return action(content, run, "class", pressed(isCurrent && label?.value === value));
   });
@@ -66,12 +75,20 @@ function drawClasses() {
   const kinds = [current, ...state.set.kinds.filter((kind) => kind !== current && kind.classes.length && !state.grid)];
   const heading = (kind) => html("p.hint.wide", {}, kind.name);
   const unnamed = !current.classes.length && action(`Name the classes of ${current.name}`, openKinds, "wide");
-  byId("classes").classList.toggle("wordy", current.classes.some(({ value }) => value.length > WORDY));
-  redraw(byId("classes"), [kinds, label?.value], () => [unnamed, kinds.map((kind) => [kinds.length > 1 && heading(kind), classButtons(kind, label)])]);
+  byId("classes").classList.toggle(
+    "wordy",
+    current.classes.some(({ value }) => value.length > WORDY),
+  );
+  redraw(byId("classes"), [kinds, label?.value], () => [
+    unnamed,
+    kinds.map((kind) => [kinds.length > 1 && heading(kind), classButtons(kind, label)]),
+  ]);
 }
 
 function pictureActions({ contact, labels }) {
-  const contacts = editing.CONTACTS.map((each) => action(titled(each), () => editing.setContact(each), "", pressed(each === contact)));
+  const contacts = editing.CONTACTS.map((each) =>
+    action(titled(each), () => editing.setContact(each), "", pressed(each === contact)),
+  );
   return [
     editing.hasContact() && row(contacts),
     row(
@@ -80,27 +97,40 @@ function pictureActions({ contact, labels }) {
       action("Delete box", editing.deleteBox, "", { disabled: !labels.length }),
       action("Discard", editing.discard, "", { title: "Take this picture out of the set" }),
     ),
-    action(keyed(labels.length || state.picture.unboxed.length ? "Accept" : "Accept as empty", "Enter"), editing.accept, "primary"),
+    action(
+      keyed(labels.length || state.picture.unboxed.length ? "Accept" : "Accept as empty", "Enter"),
+      editing.accept,
+      "primary",
+    ),
   ];
 }
 
 function gridActions({ crops }) {
   const count = crops.filter(({ verdict }) => verdict !== undefined).length;
   return [
-    row(action("No piece", () => grid.judge(null)), action("Later", () => grid.judge(undefined)), action("Open", grid.openPicture), action("More", () => grid.browse(1))),
+    row(
+      action("No piece", () => grid.judge(null)),
+      action("Later", () => grid.judge(undefined)),
+      action("Open", grid.openPicture),
+      action("More", () => grid.browse(1)),
+    ),
     action(keyed(`Confirm ${count}`, "Enter"), grid.confirm, "primary", { disabled: !count }),
   ];
 }
 
 function drawActions() {
   const { picture, grid: shown } = state;
-  redraw(byId("actions"), [shown ?? picture, currentKind().name], () => (shown ? gridActions(shown) : picture && pictureActions(picture)));
+  redraw(byId("actions"), [shown ?? picture, currentKind().name], () =>
+    shown ? gridActions(shown) : picture && pictureActions(picture),
+  );
 }
 
 function drawDone() {
   const { pictures, camera } = state.set;
   byId("done").hidden = !!(state.picture || state.grid);
-  const advice = camera ? camera.trouble ?? "Throw, and the picture comes up here." : "Add more with knuckle label, or go on to knuckle teach.";
+  const advice = camera
+    ? (camera.trouble ?? "Throw, and the picture comes up here.")
+    : "Add more with knuckle label, or go on to knuckle teach.";
   redraw(byId("done"), [pictures, advice], () => [
     html("h2", {}, pictures ? "Every picture is confirmed" : "No pictures yet"),
     html("p.hint", {}, advice),

@@ -61,14 +61,19 @@ function release(event) {
   const { index, before, box, picture } = drag ?? {};
   drag = null;
   const isBox = box && (before || Math.min(box[2] - box[0], box[3] - box[1]) >= SMALLEST_PX);
-  if (event.type === "pointerup" && isBox) act(() => state.picture === picture && (before ? moveBox(index, box) : drawBox(box)));
+  if (event.type === "pointerup" && isBox)
+    act(() => state.picture === picture && (before ? moveBox(index, box) : drawBox(box)));
   else paint();
 }
 
 stage.addEventListener("pointerup", release);
 stage.addEventListener("pointercancel", release);
 stage.addEventListener("contextmenu", (event) => event.preventDefault());
-stage.addEventListener("wheel", (event) => {
-  event.preventDefault();
-  zoomAbout(toPicture(event), Math.exp(-Math.max(-100, Math.min(event.deltaY, 100)) / 400));
-}, { passive: false });
+stage.addEventListener(
+  "wheel",
+  (event) => {
+    event.preventDefault();
+    zoomAbout(toPicture(event), Math.exp(-Math.max(-100, Math.min(event.deltaY, 100)) / 400));
+  },
+  { passive: false },
+);

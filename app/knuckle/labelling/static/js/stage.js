@@ -16,7 +16,12 @@ export const photo = () => byId("photo");
 
 /** The picture before stays until this one can be painted, so that no box is ever seen on the wrong one. */
 export async function load(picture) {
-  const image = html("img", { id: "photo", alt: picture.name, draggable: "false", src: address(`pictures/${picture.id}/file`) });
+  const image = html("img", {
+    id: "photo",
+    alt: picture.name,
+    draggable: "false",
+    src: address(`pictures/${picture.id}/file`),
+  });
   await image.decode().finally(() => {
     photo().replaceWith(image);
     view = { zoom: 1, x: picture.width / 2, y: picture.height / 2 };
@@ -33,12 +38,18 @@ export function toPicture({ clientX, clientY }) {
 
 function place([left, top, right, bottom]) {
   const [x, y] = [stage.clientWidth / 2 + (left - view.x) * scale(), stage.clientHeight / 2 + (top - view.y) * scale()];
-  return { left: `${x}px`, top: `${y}px`, width: `${(right - left) * scale()}px`, height: `${(bottom - top) * scale()}px` };
+  return {
+    left: `${x}px`,
+    top: `${y}px`,
+    width: `${(right - left) * scale()}px`,
+    height: `${(bottom - top) * scale()}px`,
+  };
 }
 
 function look(zoom, x, y) {
   view.zoom = Math.max(1, Math.min(zoom, MOST_SCALE / fittedScale()));
-  const within = (middle, size, room) => (room >= size ? size / 2 : Math.max(room / 2, Math.min(middle, size - room / 2)));
+  const within = (middle, size, room) =>
+    room >= size ? size / 2 : Math.max(room / 2, Math.min(middle, size - room / 2));
   view.x = within(x, state.picture.width, stage.clientWidth / scale());
   view.y = within(y, state.picture.height, stage.clientHeight / scale());
   paint();
@@ -86,7 +97,9 @@ export function paint(draft) {
 }
 
 function caption({ name, confirmed, unboxed }) {
-  return [name, confirmed && "confirmed", unboxed.length && `without a box: ${unboxed.join(", ")}`].filter(Boolean).join(" · ");
+  return [name, confirmed && "confirmed", unboxed.length && `without a box: ${unboxed.join(", ")}`]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 onDraw(() => {
@@ -94,7 +107,8 @@ onDraw(() => {
   if (byId("scene").hidden) return;
   byId("caption").textContent = caption(state.picture);
   const [x, y] = selectedMiddle();
-  const inView = Math.abs(x - view.x) * scale() < stage.clientWidth / 2 && Math.abs(y - view.y) * scale() < stage.clientHeight / 2;
+  const inView =
+    Math.abs(x - view.x) * scale() < stage.clientWidth / 2 && Math.abs(y - view.y) * scale() < stage.clientHeight / 2;
   look(view.zoom, ...(inView ? [view.x, view.y] : [x, y]));
 });
 
