@@ -11,6 +11,7 @@ import cv2
 from knuckle.demos import Demo
 from knuckle.table import welcome
 from knuckle.table.database import claim
+from knuckle.table.heap import share_one_heap
 from knuckle.table.rig import buttons
 from knuckle.table.rig.demo import demo_camera
 from knuckle.table.rig.lookout import Lookout
@@ -61,6 +62,7 @@ class Door:
 
 def run_table(folder: Path, wanted: Wanted | None, rig: Rig, door: Door) -> None:
     """Whatever can fail is tried before a game is started, so that a mistake leaves the stored ones as they were."""
+    share_one_heap()
     with ExitStack() as stack:
         stack.enter_context(claim(folder))
         listener = stack.enter_context(listen(door.port, door.lan))
