@@ -10,7 +10,15 @@ from knuckle_rules import Played
 RECENT_MOVES = 30  # sent with every change; the page asks for earlier ones
 SHOWN_WAITING = 12
 
-_NO_GAME = {"game": None, "players": [], "to_play": None, "turn_points": 0, "pot": 0, "over": False, "winners": []}
+_NO_GAME: dict[str, Any] = {
+    "game": None,
+    "players": [],
+    "to_play": None,
+    "turn_points": 0,
+    "pot": 0,
+    "over": False,
+    "winners": [],
+}
 
 
 def state_of(referee: Referee | None) -> dict[str, Any]:

@@ -68,7 +68,7 @@ def play_routes(table: Table) -> APIRouter:
     def advice() -> dict[str, Any] | None:
         with solving:  # the first to ask solves the game, and the rest find it solved
             best = table.advice()
-        return best and asdict(best)
+        return asdict(best) if best else None
 
     return routes
 
