@@ -1,7 +1,7 @@
 """Keeps proposals up to date: in the background, and at once for a picture that is about to be shown."""
 
 import threading
-from itertools import islice
+from collections import deque
 
 from knuckle.labelling.desk import Desk
 from knuckle.labelling.guesses import Guesser, examples_of
@@ -28,6 +28,8 @@ class Assistant:
         self._scenery = Scenery(desk.dataset, [])
         self._to_read: set[str] = set()  # have labels, but of the kind before
         self._fresh: set[str] = set()  # a new set whenever there is more to go by
+        self._due: deque[str] = deque()
+        self._planned_for: tuple[set[str], int] = set(), 0  # `_fresh`, and the size of the data set
         self.use(pieces)
 
     def use(self, pieces: str, again: bool = False) -> None:
@@ -61,16 +63,23 @@ class Assistant:
         if self._new_kinds() and self.desk.worklist:
             self._learn_scenery()
             self._learn_values()
-        with self.desk.lock:
-            stale = (each for each in self.desk.worklist if each not in self._fresh and not self.desk.is_on_show(each))
-            due = list(islice(stale, PICTURES_A_ROUND))
-        for picture_id in due:
-            self.refresh(picture_id, hidden_only=True)
-        return bool(due)
+        self._plan()
+        count = min(len(self._due), PICTURES_A_ROUND)
+        for _ in range(count):
+            self.refresh(self._due.popleft(), hidden_only=True)
+        return count > 0
 
     def run(self, stop: threading.Event) -> None:
         while not stop.wait(0 if self.work() else IDLE_S):
             pass
+
+    def _plan(self) -> None:
+        """Go through the worklist only after a change, so that a large set costs nothing while a person works."""
+        with self.desk.lock:
+            fresh, size = self._planned_for
+            if fresh is not self._fresh or size < len(self.desk.dataset):
+                self._due = deque(self.desk.worklist)
+            self._planned_for = self._fresh, len(self.desk.dataset)
 
     def _new_kinds(self) -> set[str]:
         return set(self.desk.dataset.kinds) - self.readers.known
