@@ -14,8 +14,8 @@ from knuckle_vision.hands import Hands
 FIRST_PASS_PIXELS = 448 * 252  # what a Pi can afford on every look
 LEAST_SCORE = 0.15  # low, since the classifier has the last word
 # Diameters in the segmenter's input. It is at its best in the middle, and blind outside 7 to 100.
-SMALL_PX, BEST_PX, LARGE_PX, TOO_LARGE_PX = 17, 30, 64, 105
-COARSE_STEP = 4
+SMALL_PX, BEST_PX, TOO_LARGE_PX = 17, 30, 105
+COARSE_STEPS, FINER_STEP = (2.5, 7), 4
 THOROUGH_SCALE = 0.3  # a die 20 px wide still shows
 TILE_PX, TILE_OVERLAP_PX = 896, 64
 MOST_CLOSER_LOOKS = 40
@@ -60,16 +60,16 @@ class Finder:
         scale = min(1.0, math.sqrt(FIRST_PASS_PIXELS / (bgr.shape[0] * bgr.shape[1])))
         small = shrink(bgr, scale)
         first, hands = self._look(small, scale)
-        coarse, _ = self._look(shrink(small, 1 / COARSE_STEP), scale / COARSE_STEP)
-        found = [sighting for sighting in coarse if sighting.diameter * scale > LARGE_PX]
-        found += [sighting for sighting in first if SMALL_PX <= sighting.diameter * scale < TOO_LARGE_PX]
+        cell_px = bgr.shape[1] / small.shape[1] * STRIDE
+        found = [sighting for sighting in first if SMALL_PX <= sighting.diameter * scale < TOO_LARGE_PX]
+        for step in COARSE_STEPS:
+            coarse, _ = self._look(shrink(small, 1 / step), scale / step)
+            found += [sighting for sighting in coarse if SMALL_PX <= sighting.diameter * scale / step < TOO_LARGE_PX]
         tiny = [sighting for sighting in first if sighting.diameter * scale < SMALL_PX]
         while thorough and scale < THOROUGH_SCALE * 0.85:
-            limit_px, scale = SMALL_PX / scale, min(scale * COARSE_STEP, THOROUGH_SCALE)
+            limit_px, scale = SMALL_PX / scale, min(scale * FINER_STEP, THOROUGH_SCALE)
             tiny += [sighting for sighting in self._tiled(shrink(bgr, scale), scale) if sighting.diameter < limit_px]
-        return distinct(found + self._closer(bgr, distinct(tiny))), Hands(
-            hands, bgr.shape[1] / small.shape[1] * STRIDE
-        )
+        return distinct(found + self._closer(bgr, distinct(tiny))), Hands(hands, cell_px)
 
     def _look(self, bgr: Array, scale: float, corner: tuple[float, float] = (0, 0)) -> tuple[list[Sighting], Array]:
         seen = self._segmenter(bgr, LEAST_SCORE)

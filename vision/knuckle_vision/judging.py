@@ -15,6 +15,7 @@ SURE_PRESENCE = 5.0
 ALIKE_IN_SIZE, ODDNESS = 1.4, 8.0  # a piece twice the size of the others must then be 17 times as convincing
 SMALLEST_DIAMETER_PX = 19  # a die about 15 px wide, whose pips are two pixels
 CUT_OFF_SHARE = 0.12  # of the outline's area; less than this is a side face or a corner
+SAME_SHARE = 0.72  # of an outline's area; in a block seen at a slant, a die's neighbours cover less than this
 LEAST_OK = 0.5  # the chance that a piece lies flat and in view
 GUESSES = 3
 
@@ -27,7 +28,7 @@ def sift(findings: Iterable[Finding]) -> tuple[list[Finding], bool]:
     in_doubt = False
     for finding in sorted(findings, key=lambda finding: -finding.presence):
         presence = finding.presence - _oddness(finding, sure)
-        if presence > -DOUBTFUL_PRESENCE and not any(_overlap(finding, other) for other in kept):
+        if presence > -DOUBTFUL_PRESENCE and not _repeats(finding, kept):
             if presence > 0:
                 kept.append(finding)
             else:
@@ -41,12 +42,14 @@ def _oddness(finding: Finding, sure: Sequence[Finding]) -> float:
     return ODDNESS * max(0, ratio - math.log(ALIKE_IN_SIZE))
 
 
-def _overlap(a: Finding, b: Finding) -> bool:
-    """Whether one is the other again, or a pip or face of it."""
-    small, large = sorted((a.sighting, b.sighting), key=lambda sighting: sighting.diameter)
-    if math.dist(small.centre, large.centre) > large.diameter / 2:
-        return False
-    return _share_within(small.outline, large.outline) > 0.7
+def _repeats(finding: Finding, kept: Sequence[Finding]) -> bool:
+    """Whether it is a kept piece again, a pip or face of one, the halves of two, or a ring round one."""
+    own = finding.sighting
+    others = (other.sighting for other in kept)
+    near = [other for other in others if math.dist(own.centre, other.centre) < max(own.diameter, other.diameter)]
+    if any(_share_within(other.outline, own.outline) > SAME_SHARE for other in near):
+        return True
+    return sum(_share_within(own.outline, other.outline) for other in near) > SAME_SHARE
 
 
 def _share_within(outline: Array, bounds: Array) -> float:

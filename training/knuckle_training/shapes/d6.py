@@ -1,5 +1,6 @@
 """Six-sided dice with pips."""
 
+import math
 from functools import cache, lru_cache
 
 import cv2
@@ -74,10 +75,13 @@ def _markings(seed: int, style: str, flat: float) -> Markings:
         centres, size = np.array(_PIPS[face]) * step, radius
         if face == 1 and (asian or chance.flip(0.2)):
             size *= chance.uniform(1.4, 2.3) if asian else chance.uniform(1, 1.6)
-        elif face == 2 and chance.flip(0.6 if asian else 0.03):
+        elif face == 2 and chance.flip(0.5 if asian else 0.03):
             centres, size = np.array([(0, -0.85), (0, 0.85)]) * step, radius * 1.15
         elif face == 6:
-            centres = centres * (chance.uniform(0.78, 1.0), max(chance.uniform(1, 1.12), 2.03 * radius / step))
+            pitch = max(chance.uniform(0.95, 1.2), 2.03 * radius / step)
+            centres = centres * (min(1, pitch * chance.uniform(0.52, 0.95)), pitch)
+        elif chance.flip(0.6 if asian else 0.3):  # many makes draw the pips of the lower faces closer together
+            centres = centres * max(chance.uniform(0.65, 1), 1.45 * radius / step)
         centres = centres @ chance.choice([np.eye(2), np.array([[0, 1], [-1, 0]])])
         for x, y in centres + chance.numpy.normal(0, 0.008, centres.shape):
             distance = np.hypot(_S - x, _T - y)
@@ -95,9 +99,12 @@ def _markings(seed: int, style: str, flat: float) -> Markings:
 
 def _contrasting(chance: Chance, body: Colour) -> Colour:
     gold = look.hsv(chance.uniform(0.1, 0.15), chance.uniform(0.4, 0.8), chance.uniform(0.65, 0.95))
+    by_hue = chance.flip(0.15)  # such as red on black
     while True:
-        ink = chance.choices([look.dark(chance), look.pale(chance), look.vivid(chance), gold], [6, 6, 2, 1])[0]
-        if abs(look.brightness(ink) - look.brightness(body)) > 0.27:
+        ink = chance.choices(
+            [look.dark(chance), look.pale(chance), look.vivid(chance), gold], [6, 6, 2 + 20 * by_hue, 1]
+        )[0]
+        if abs(look.brightness(ink) - look.brightness(body)) > (0.1 if by_hue else 0.27) and math.dist(ink, body) > 0.4:
             return ink
 
 

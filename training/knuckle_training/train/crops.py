@@ -19,6 +19,7 @@ from knuckle_training.shapes.kind import Kind
 BATCH = 128
 REAL_SCENE_SHARE = 0.1
 SMALLEST_CROP_PX = 24
+CRISP_SHARE = 0.3  # a large photo's crop is shrunk so far that little of the camera's faults is left
 UNKNOWN = -1  # a value that does not show, or a state on the borderline
 NONE = STATES.index("none")
 
@@ -99,4 +100,5 @@ def _cut(
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     crop = cv2.warpAffine(bgr, matrix, (drawn_px, drawn_px), flags=flags, borderMode=cv2.BORDER_REPLICATE)
     crop = cv2.resize(crop, (seen_px, seen_px), interpolation=cv2.INTER_AREA)
-    return to_crop_size(develop(chance, crop, 1.0 if scene.rendered else 0.5))
+    harsh = scene.rendered and not chance.flip(CRISP_SHARE)
+    return to_crop_size(develop(chance, crop, 1.0 if harsh else 0.4))

@@ -29,7 +29,8 @@ from knuckle_training.train.onnx_files import export, restore
 
 # Of the scenes that a recipe asks for, how many of each sort a model gets.
 PAIR_SHARE, TABLE_SHARE, OTHER_KIND_SHARE, SEGMENTER_PAIR_SHARE = 1.0, 0.25, 1 / 32, 0.125
-MINED_SCENES = 1000  # of those with pieces; every bare table and real photo is mined too
+PIECES_PER_TABLE = 22  # about a third of a classifier's crops are then no piece
+MINED_SCENES = 500  # of those with pieces; every bare table and real photo is mined too
 HELD_OUT_COUNT, HELD_OUT_PAIRS = 500, 2500
 SCAN_CREDIT = "Astragalus scan and landmarks: Vuillien et al. 2026, manonvuillien/Astragalus-Sheep-GMM-3D (CC0)"
 
@@ -80,7 +81,8 @@ class _Job:
         trainer = self._trainer(ClassifierNet(len(kind.values)))
         own = self._scenes({kind.name: kind.scene_share} | ({PAIRS: PAIR_SHARE} if kind.name == contact.KIND else {}))
         others = self._scenes({other: OTHER_KIND_SHARE for other in kinds() if other != kind.name})
-        tables = self._scenes({TABLES: TABLE_SHARE * min(1, len(own) / recipe.scenes)})
+        table_count = sum(len(scene.labels) for scene in own) / PIECES_PER_TABLE
+        tables = self._scenes({TABLES: min(TABLE_SHARE, table_count / recipe.scenes)})
         scenes = self._mined(own[:MINED_SCENES] + tables) + own[MINED_SCENES:] + others
         real = self._mined([photo.scene for photo in self._photos])
         shape = f"uint8 BGR (batch, {CROP_PX}, {CROP_PX}, 3), each crop {CROP_MARGIN} times the piece's diameter"

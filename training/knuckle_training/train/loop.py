@@ -14,7 +14,7 @@ from knuckle_training.train.networks import Net
 
 CHECKPOINT_EVERY_S = 60
 WARM_UP_STEPS = 60
-COMPILE_FROM_STEPS = 2000  # compiling takes a minute or two, and then saves a fifth of each step
+COMPILE_FROM_STEPS = 2000  # compiling takes a minute or two, and then saves a fifth of each step in bfloat16
 
 
 class Trainer:
@@ -40,7 +40,7 @@ class Trainer:
         """Train to the last step, yielding each step's loss."""
         # Without the CPU's own instructions, bfloat16 is several times slower than float32.
         fast_bfloat16 = torch.cpu._is_avx512_bf16_supported()
-        worth_compiling = self._steps - self.step >= COMPILE_FROM_STEPS and shutil.which("g++")
+        worth_compiling = fast_bfloat16 and self._steps - self.step >= COMPILE_FROM_STEPS and shutil.which("g++")
         forward = torch.compile(self.network.train()) if worth_compiling else self.network.train()
         saved_at, cpu_before_s = time.monotonic(), time.process_time() - self.cpu_s
         while self.step < self._steps:
