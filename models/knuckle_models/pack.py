@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import math
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -14,14 +13,14 @@ from pydantic import TypeAdapter, ValidationError
 
 from knuckle_models.card import CARD_FILE, MODEL_FILE, Card, ModelError, model_folders
 from knuckle_models.classifier import CROP_PX, STATES, Classifier, Verdicts
-from knuckle_models.pack_manifest import FORMAT, MANIFEST_FILE, Manifest, Name, kind_name
+from knuckle_models.pack_manifest import FORMAT, MANIFEST_FILE, Manifest, Name
 from knuckle_models.pack_onnx import parse_model
 from knuckle_models.runtime import Array, Network
 from knuckle_models.segmenter import CHANNELS, STRIDE
 
 CLASSIFIER, SEGMENTER, EXAMPLES = "classifier", "segmenter", "examples"
 MOST_BYTES = 50_000_000  # of any one file; a model has about three million
-LEAST_TEMPERATURE = 0.01
+LEAST_TEMPERATURE, MOST_TEMPERATURE = 0.01, 100
 _CARD, _VALUES = TypeAdapter(Card), TypeAdapter(list[int | Name])
 
 
@@ -132,14 +131,16 @@ def _checked_card(folder: Path, manifest: Manifest) -> Card:
         raise ValueError(f"it is not the card of a classifier for {manifest.kind}")
     if not card.values or len(set(map(str, card.values))) < len(card.values):
         raise ValueError("its values are missing, or not all different")
-    if not (LEAST_TEMPERATURE <= card.temperature < math.inf and 0 <= card.sure_from <= 1):
-        raise ValueError(f"temperature must be at least {LEAST_TEMPERATURE}, and sure_from from 0 to 1")
+    if not (LEAST_TEMPERATURE <= card.temperature <= MOST_TEMPERATURE and 0 <= card.sure_from <= 1):
+        raise ValueError(
+            f"temperature must be from {LEAST_TEMPERATURE} to {MOST_TEMPERATURE}, and sure_from from 0 to 1"
+        )
     return card
 
 
 def _check_mapping(manifest: Manifest, card: Card) -> None:
     target = manifest.plays_as or manifest.kind
-    if any(kind != kind_name(kind) for kind in (manifest.kind, target)):
+    if any(kind != kind.lower() for kind in (manifest.kind, target)):
         raise ValueError("a kind's name must be in lower case")
     answers = card.values
     if target != manifest.kind:

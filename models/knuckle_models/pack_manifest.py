@@ -1,6 +1,5 @@
 """`pack.json`: what a pack reads, and what it holds."""
 
-import re
 from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -10,7 +9,7 @@ MANIFEST_FILE = "pack.json"
 MOST_EXAMPLES = 5000
 
 Name = Annotated[str, Field(pattern=r"^[^\p{Cc}]{1,80}$")]
-Kind = Annotated[str, Field(pattern=r"^[^\p{Cc}\s,]{1,160}$")]
+Kind = Annotated[str, Field(pattern=r"^[^\p{Cc}\s,]{1,80}$")]
 
 
 class _Strict(BaseModel):
@@ -21,7 +20,7 @@ class Listed(_Strict):
     """One example crop. Its file is named by its place in the list, so that a manifest holds no path."""
 
     value: Name
-    picture: str = ""  # the data set's name for the picture that it was cut from
+    picture: str = ""  # the id of the picture that it was cut from
 
 
 class Manifest(_Strict):
@@ -30,9 +29,5 @@ class Manifest(_Strict):
     plays_as: Kind | None = None  # a shipped kind that these pieces stand in for
     mapping: dict[Name, int | Name] = {}  # from a class to that kind's value
     sha256: dict[str, str] = {}  # of each model's ONNX file
+    pictures: list[str] = []  # the ids of those that it was taught from, which are no measure of it
     examples: Annotated[list[Listed], Field(max_length=MOST_EXAMPLES)] = []
-
-
-def kind_name(name: str) -> str:
-    """A kind as `--pieces` takes it: "Story Cubes" is "story-cubes"."""
-    return re.sub(r"[\s,]+", "-", name.strip().lower())

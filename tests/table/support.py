@@ -91,9 +91,9 @@ def client(url, token=None):
 
 
 @contextmanager
-def served(table, lookout=None, tokens=None, lan=False, port=0, pieces=None) -> Iterator[str]:
+def served(table, lookout=None, tokens=None, lan=False, port=0, pieces=None, coach=None) -> Iterator[str]:
     """The table's address. It listens on the loopback only, even with the rules for a LAN."""
-    server = Server(build_site(table, lookout, tokens, lan, pieces))
+    server = Server(build_site(table, lookout, tokens, lan, pieces, coach))
     with listen(port, lan=False) as listener:
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)

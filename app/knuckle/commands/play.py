@@ -9,7 +9,7 @@ import typer
 
 from knuckle.demos import DEMOS, Demo
 from knuckle.game_options import PlayersOption, SetOption, open_game, read_settings
-from knuckle.reading_options import PiecesOption, ThreadsOption, open_reader
+from knuckle.reading_options import PackOption, PiecesOption, ThreadsOption, open_packs, open_reader
 from knuckle.table.options import DataOption, data_folder
 from knuckle.terminal import WRONG_USAGE, fail
 from knuckle.tray_options import TrayOption, open_tray
@@ -44,6 +44,7 @@ def play(
     hold_key: Annotated[Path | None, typer.Option(metavar="DEVICE", help="Any key of this keyboard holds.")] = None,
     pieces: PiecesOption = None,
     tray: TrayOption = None,
+    packs: PackOption = None,
     threads: ThreadsOption = None,
 ) -> None:
     """Run a live table: the camera reads each throw, and a web page keeps the score."""
@@ -62,8 +63,9 @@ def play(
         if isinstance(camera, Demo) and name in (None, camera.game):
             name, players, settings = camera.game, players or camera.players, [*camera.settings, *(settings or ())]
         wanted, stands_in_for = _game(name, players, settings or [], pieces)
+        taught = open_packs(packs)
         if camera is not None and pieces is not None:
-            open_reader(pieces, threads)
+            open_reader(pieces, threads, taught)
         open_tray(tray)
         with ExitStack() as stack:
             if isinstance(camera, Demo) and data is None:  # a demo is not one of the family's games
@@ -73,7 +75,7 @@ def play(
             if addresses:
                 show_addresses(port, tokens, lan)
                 return
-            rig = Rig(camera, tray, pieces, stands_in_for, threads, record, button, hold_key)
+            rig = Rig(camera, tray, pieces, stands_in_for, threads, record, button, hold_key, taught)
             run_table(folder, wanted, rig, Door(port, lan, tokens, not no_browser))
     except (TableError, InputError) as error:
         fail(error)

@@ -1,6 +1,6 @@
 """Sets a whole table up, serves it until it is stopped, and puts everything away."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import partial
@@ -10,6 +10,7 @@ import cv2
 
 from knuckle.demos import Demo
 from knuckle.table import welcome
+from knuckle.table.coach import Coach
 from knuckle.table.database import claim
 from knuckle.table.heap import share_one_heap
 from knuckle.table.rig import buttons
@@ -22,6 +23,7 @@ from knuckle.table.table import Table
 from knuckle.table.web.server import Server, listen
 from knuckle.table.web.site import build_site
 from knuckle.table.web.tokens import Tokens
+from knuckle_models.pack import Pack
 from knuckle_vision.cameras import Camera
 from knuckle_vision.reader import Reader
 
@@ -47,9 +49,11 @@ class Rig:
     record: Path | None
     button: int | None
     hold_key: Path | None
+    packs: Sequence[Pack] = ()
 
-    def reader_for(self, kind: str) -> Reader:
-        return Reader(self.pieces if self.pieces and kind == self.stands_in_for else kind, self.threads)
+    def reader_for(self, kind: str, coach: Coach | None = None) -> Reader:
+        kind = self.pieces if self.pieces and kind == self.stands_in_for else kind
+        return Reader(kind, self.threads, packs=coach.packs_for(kind) if coach else self.packs)
 
 
 @dataclass(frozen=True)
@@ -67,7 +71,8 @@ def run_table(folder: Path, wanted: Wanted | None, rig: Rig, door: Door) -> None
         stack.enter_context(claim(folder))
         listener = stack.enter_context(listen(door.port, door.lan))
         table = Table(stack.enter_context(closing(Store(folder))), welcome.say)
-        lookout = _lookout(stack, table, rig, folder)
+        coach = stack.enter_context(closing(Coach(table, folder, rig.packs)))
+        lookout = _lookout(stack, table, coach, rig, folder)
         if rig.button is not None:
             stack.enter_context(buttons.gpio_button(rig.button, table.press_hold))
         if rig.hold_key is not None:
@@ -87,10 +92,10 @@ def run_table(folder: Path, wanted: Wanted | None, rig: Rig, door: Door) -> None
             if door.browser:
                 welcome.open_browser(port, door.tokens)
 
-        Server(build_site(table, lookout, door.tokens, door.lan, rig.pieces), on_ready).run([listener])
+        Server(build_site(table, lookout, door.tokens, door.lan, rig.pieces, coach), on_ready).run([listener])
 
 
-def _lookout(stack: ExitStack, table: Table, rig: Rig, folder: Path) -> Lookout | None:
+def _lookout(stack: ExitStack, table: Table, coach: Coach, rig: Rig, folder: Path) -> Lookout | None:
     if rig.camera is None:
         return None
     if rig.threads is not None:
@@ -100,4 +105,6 @@ def _lookout(stack: ExitStack, table: Table, rig: Rig, folder: Path) -> Lookout 
     if recording:
         welcome.say(f"Recording to {recording.path}")
     tray = Tray(table, folder / TRAY_FILE, rig.tray)
-    return Lookout(table, camera, tray, rig.reader_for, recording)
+    lookout = Lookout(table, camera, tray, partial(rig.reader_for, coach=coach), recording)
+    coach.on_change = lookout.renew_reader
+    return lookout

@@ -9,13 +9,13 @@ import numpy as np
 from knuckle_models.card import model_folders
 from knuckle_models.classifier import Classifier, softmax
 from knuckle_training.scenes import Array
-from knuckle_training.teach.patterns import Patterns
+from knuckle_training.teach.patterns import Patterns, find_tilt
 from knuckle_vision.reading import Value
 
 LENDER = "d6"  # the shipped classifier whose embedding is borrowed
 MOST_A_VALUE = 20  # examples; more would only make each guess slower
-WEIGHTS = 0, 5, 10, 20, 40  # tried for each measure of likeness
-USUAL_WEIGHTS = np.array([5, 10, 0])  # what the weights lean to, while there are too few examples to tell
+WEIGHTS = 0, 5, 10, 15, 20, 30, 40, 60  # tried for each measure of likeness
+USUAL_WEIGHTS = np.array([5, 10])  # what the weights lean to, while there are too few examples to tell
 LEAN = 0.003
 
 
@@ -28,8 +28,8 @@ class Guess:
 class FewShot:
     """Gives a crop the value of the examples that it is most like.
 
-    Likeness is measured by a shipped network's embedding, by the markings at any angle, and by the markings as they
-    stand. The three are weighted by how well each example is told from the others, which also scales the confidence.
+    Likeness is measured by a shipped network's embedding, and by the markings however the piece is turned.
+    The two are weighted by how well each example is told from the others, which also scales the confidence.
     Crops are as `knuckle_models.classifier.cut_crop` gives them. Of many examples of a value, the last ones count.
     """
 
@@ -41,7 +41,8 @@ class FewShot:
         examples = np.array([crops[i] for group in members for i in group])
         self._truth = np.repeat(np.arange(len(members)), [len(group) for group in members])
         self._lender = Classifier(model_folders()[LENDER], threads)
-        self._embeddings, self._patterns = self._embed(examples), Patterns(examples)
+        self._embeddings = self._embed(examples)
+        self._patterns = Patterns(examples, find_tilt(examples, self._truth.tolist()))
         self._weights = self._fit_weights(self._likeness(examples, self._embeddings))
 
     def __call__(self, crops: Sequence[Array] | Array) -> list[Guess]:
@@ -58,7 +59,7 @@ class FewShot:
         return np.asarray(turns / (np.linalg.norm(turns, axis=1, keepdims=True) + 1e-6))
 
     def _likeness(self, crops: Array, embeddings: Array) -> Array:
-        return np.stack([embeddings @ self._embeddings.T, *self._patterns.likeness(crops)], -1)
+        return np.stack([embeddings @ self._embeddings.T, self._patterns.likeness(crops)], -1)
 
     def _chances(self, scores: Array) -> Array:
         """From a score for each example to a chance for each value, however many examples each has."""

@@ -55,6 +55,10 @@ class Lookout:
         """The last frame that has been dealt with."""
         return self._shown[0] if self._shown else None
 
+    def renew_reader(self) -> None:
+        """Have the reader made again before the next frame, since its models have changed."""
+        self._kind = None
+
     def live_jpeg(self) -> bytes:
         """That frame with its reading drawn on. It is encoded only when asked for, and once for all pages."""
         shown, encoded = self._shown, self._encoded

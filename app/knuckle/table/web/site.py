@@ -14,11 +14,13 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp
 
+from knuckle.table.coach import Coach
 from knuckle.table.errors import Conflict, NotFound, StorageError
 from knuckle.table.rig.lookout import Lookout
 from knuckle.table.table import Table
 from knuckle.table.web.addresses import Links, is_own_host, lan_address
 from knuckle.table.web.camera_routes import camera_routes
+from knuckle.table.web.coach_routes import coach_routes
 from knuckle.table.web.guard import Guard, refusal
 from knuckle.table.web.page_routes import game_routes, play_routes
 from knuckle.table.web.program_routes import program_routes
@@ -32,7 +34,12 @@ _STATUSES = {RulesError: 400, CalibrationError: 400, NotFound: 404, IllegalMove:
 
 
 def build_site(
-    table: Table, lookout: Lookout | None, tokens: Tokens | None = None, lan: bool = False, pieces: str | None = None
+    table: Table,
+    lookout: Lookout | None,
+    tokens: Tokens | None = None,
+    lan: bool = False,
+    pieces: str | None = None,
+    coach: Coach | None = None,
 ) -> ASGIApp:
     """`pieces` is the kind that the page offers first, in games that can be played with several."""
     site = FastAPI(openapi_url=None)
@@ -41,6 +48,8 @@ def build_site(
     site.include_router(_door_routes(lookout, tokens, lan))
     if lookout:
         site.include_router(camera_routes(lookout))
+    if coach:
+        site.include_router(coach_routes(coach))
     site.mount("/static", StaticFiles(directory=STATIC))
     for error, status in _STATUSES.items():
         site.add_exception_handler(error, partial(_refuse, status))

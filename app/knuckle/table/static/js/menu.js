@@ -9,6 +9,7 @@ import { typedLine } from "./pad.js";
 import { openSetup } from "./setup.js";
 import { act, openSheet, picture } from "./sheet.js";
 import { play, playAnyTime, quoted, table } from "./table.js";
+import { openTeaching } from "./teaching.js";
 
 const EXPORTS = [["Notation", "notation", "txt"], ["JSON", "json", "json"], ["CSV", "csv", "csv"]];
 
@@ -66,6 +67,7 @@ export function openMenu() {
     inPlay && [button("Skip this turn", () => play("skip")), button("Leave or join", openPlayers)],
     may_play && [game && button("Rematch", rematch), button("Another game", openSetup)],
     button("Past games", openPastGames),
+    may_play && camera && button("Teach your pieces", openTeaching),
     may_play && [camera && button("Tray", openCalibration), button("Invite", openInvitation)],
   ];
   openSheet("Menu", html("div.menu", {}, entries));

@@ -1,0 +1,131 @@
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+
+from knuckle_models.pack import Pack
+from knuckle_training.datasets import By, DataSet
+from knuckle_training.teach import adapting
+from tests.app.running import knuckle
+from tests.teach.support import contents, dice_set
+
+QUICK = "teach --threads 1 --steps 1"
+WITHOUT_THE_TRAIN_EXTRA = """
+import sys
+sys.modules.update(dict.fromkeys(["torch", "onnx", "scipy", "skimage", "trimesh", "mujoco", "moderngl"]))
+from knuckle.cli import build_app
+for line in sys.argv[1:]:
+    build_app()(line.split(), standalone_mode=False)
+"""
+
+
+def change_pictures(folder, change):
+    dataset = DataSet.open(folder)
+    for picture in dataset:
+        dataset.save(change(picture))
+
+
+def test_adapting_learns_dice_that_the_shipped_model_misreads(tmp_path, monkeypatch):
+    """On these odd dice, the face with three pips counts as two, and the one with two as three."""
+    monkeypatch.setattr(adapting, "RATE", 0.05)
+    odd, out = dice_set(tmp_path / "odd", {3: 2, 2: 3}, turns=4).folder, tmp_path / "pack"
+    [result] = knuckle("teach --json --threads 1 --steps 120 --keep-back 0.25 --out", out, odd).rows
+    assert result["adapted"]
+    assert result["after"]["pieces_right"] > result["before"]["pieces_right"]
+    assert not result["worse"]
+    assert len(Pack.load(out).manifest.pictures) == 20 - result["after"]["pictures"]
+    assert {path.suffix for path in contents(out)} == {".json", ".onnx", ".jpg"}
+
+
+def test_teach_prints_before_and_after_and_warns_if_it_got_worse(dice, tmp_path, monkeypatch):
+    monkeypatch.setattr(adapting, "RATE", 500.0)
+    run = knuckle("teach --threads 1 --steps 3 --out", tmp_path / "pack", dice)
+    assert run.status == 0
+    assert all(words in run.out for words in ("Before", "After", "Few or no examples of: 1, 2", "--pack"))
+    assert "worse than before" in run.err
+
+
+def test_adapting_and_eval_need_no_torch_and_a_new_kind_says_that_it_does(dice, tmp_path):
+    dice_set(tmp_path / "runes", kind="runes")
+    lines = f"{QUICK} set --out pack", "eval set --pack pack --threads 1", "teach runes --out other"
+    command = [sys.executable, "-c", WITHOUT_THE_TRAIN_EXTRA, *lines]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert "A pack was taught from" in done.stdout
+    assert "needs the train extra" in done.stderr
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["pack", "runes", "set"]
+
+
+def test_a_class_can_count_as_a_value_of_the_kind(tmp_path):
+    pirate, out = dice_set(tmp_path / "pirate", {1: "Skull"}).folder, tmp_path / "pack"
+    assert "--map 'Skull=1'" in knuckle(f"{QUICK} --out", out, pirate).err
+    assert knuckle(f"{QUICK} --map skull=1 --out", out, pirate).status == 0
+    [figures] = knuckle("eval --json --threads 1 --pack", out, pirate).rows
+    assert figures["confusion"]["rows"] == [*"123456", "(extra)"]
+
+
+def test_an_earlier_packs_examples_are_taught_again_once(dice, pack, tmp_path):
+    assert knuckle(f"{QUICK} --json --pack", pack, "--out", pack, dice).rows[0]["examples"] == 20
+    for path in sorted((dice / "labels").iterdir())[1:]:
+        path.unlink()
+    [result] = knuckle(f"{QUICK} --json --pack", pack, "--out", pack, dice).rows
+    assert (result["pictures"], result["examples"], result["after"]) == (1, 20, None)
+
+
+def test_values_without_boxes_are_put_on_the_pieces_found(dice, tmp_path):
+    change_pictures(dice, lambda picture: replace(picture, labels=(), unboxed=tuple(picture.faces)))
+    assert knuckle(f"{QUICK} --json --keep-back 0 --out", tmp_path / "pack", dice).rows[0]["examples"] >= 18
+
+
+def test_proposed_labels_are_not_taught_from(dice, tmp_path):
+    def proposed(picture):
+        return replace(picture, confirmed=False, labels=tuple(replace(one, by=By.MODEL) for one in picture.labels))
+
+    change_pictures(dice, proposed)
+    run = knuckle(f"{QUICK} --out", tmp_path / "pack", dice)
+    assert run.status == 1
+    assert "no confirmed d6" in run.err
+
+
+def test_a_missing_picture_is_named_and_the_rest_are_taught_from(dice, tmp_path):
+    (gone := next((dice / "pictures").iterdir())).unlink()
+    run = knuckle(f"{QUICK} --json --keep-back 0 --out", tmp_path / "pack", dice)
+    assert (run.status, run.rows[0]["examples"], run.err.count(gone.name)) == (1, 18, 1)
+
+
+def test_teach_replaces_nothing_but_a_pack(dice, pack):
+    (pack / "examples" / "notes.txt").write_text("mine")
+    before = contents(pack), contents(dice)
+    assert "would lose" in knuckle(f"{QUICK} --out", pack, dice).err
+    assert "is not a pack" in knuckle(f"{QUICK} --out", dice, dice).err
+    assert "cannot write" in knuckle(f"{QUICK} --out", pack / "pack.json" / "inside", dice).err
+    assert (contents(pack), contents(dice)) == before
+
+
+def test_a_failure_leaves_the_old_pack(dice, pack):
+    (pack / "examples" / "0003.jpg").write_bytes(b"junk")
+    before = contents(pack)
+    run = knuckle(f"{QUICK} --pack", pack, "--out", pack, dice)
+    assert (run.status, contents(pack)) == (1, before)
+    assert "0003.jpg" in run.err
+
+
+@pytest.mark.parametrize(
+    ("flags", "status", "words"),
+    [
+        ("--keep-back 1", 2, "--keep-back takes"),
+        ("--keep-back nan", 2, "--keep-back takes"),
+        ("--pieces d6,pig", 2, "one kind"),
+        ("--map skull", 2, "--map takes"),
+        ("--map 1=2 --map 1=3", 2, "--map takes"),
+        ("--map skull=1", 1, "the classes are"),
+        ("--map 1=7", 1, "'7' is not a value of d6"),
+        ("--as d7", 1, "--as takes a shipped kind"),
+        ("--pieces d20", 1, "no confirmed d20; it has d6"),
+    ],
+)
+def test_a_wrong_request_gets_one_message(dice, tmp_path, flags, status, words):
+    run = knuckle(f"{QUICK} {flags} --out", tmp_path / "pack", dice)
+    assert (run.status, run.out, run.err.count("\n")) == (status, "", 1)
+    assert words in run.err
+    assert not (tmp_path / "pack").exists()

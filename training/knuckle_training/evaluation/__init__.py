@@ -1,0 +1,1 @@
+"""Measures a reader on the confirmed pictures of a data set."""

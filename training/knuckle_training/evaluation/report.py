@@ -1,0 +1,90 @@
+"""The figures, the confusion matrix and a gallery of mistakes, as one HTML file that needs nothing else."""
+
+import base64
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+from xml.etree.ElementTree import Element, tostring
+
+from knuckle_training.datasets import DataSet
+from knuckle_training.evaluation.figures import HEADINGS, Confusion, rows_by_source
+from knuckle_training.evaluation.mistakes import Mistake, mistakes
+from knuckle_training.evaluation.outcomes import Outcome
+
+MOST_SHOWN = 300  # mistakes, of about 5 kB each
+_MEANINGS = (
+    "A picture is right when every piece is found and read right, with none extra. "
+    "A silent error is a wrong picture that knuckle would not have asked about."
+)
+
+
+def html_report(dataset: DataSet, outcomes: Sequence[Outcome], read_with: str) -> str:
+    title = f"knuckle on {dataset.folder.resolve().name}"
+    head = _tag(
+        "head",
+        _tag("meta", charset="utf-8"),
+        _tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
+        _tag("title", text=title),
+        _tag("style", text=Path(__file__).with_suffix(".css").read_text("utf-8")),
+    )
+    rows = ([_tag("th", text=name), *_cells("td", totals.cells())] for name, totals in rows_by_source(outcomes))
+    body = _tag(
+        "body",
+        _tag("h1", text=title),
+        _tag("p", text=f"Read with {read_with}. {_MEANINGS}"),
+        _table("figures", ["Source", *HEADINGS], rows),
+        _tag("h2", text="Confusion"),
+        _tag("p", text="A row for each label, and a column for what it was read as."),
+        _confusion(Confusion.of(outcomes)),
+        _tag("h2", text="Mistakes"),
+        *_gallery(dataset, list(mistakes(outcomes))),
+    )
+    return "<!doctype html>\n" + tostring(_tag("html", head, body, lang="en"), "unicode", method="html")
+
+
+def _tag(tag: str, /, *children: Element, text: str = "", css: str = "", **attributes: str) -> Element:
+    """Text and attributes are escaped on writing, so that no name in a data set becomes markup."""
+    element = Element(tag, attributes | ({"class": css} if css else {}))
+    element.text = text
+    element.extend(children)
+    return element
+
+
+def _cells(tag: str, texts: Iterable[str]) -> list[Element]:
+    return [_tag(tag, text=text) for text in texts]
+
+
+def _table(css: str, headings: Sequence[str], rows: Iterable[Sequence[Element]]) -> Element:
+    lines = (_tag("tr", *cells) for cells in (_cells("th", headings), *rows))
+    return _tag("div", _tag("table", *lines, css=css), css="wide")
+
+
+def _confusion(confusion: Confusion) -> Element:
+    def cell(count: int, right: bool) -> Element:
+        return _tag("td", text=str(count), css="right" if right else "wrong") if count else _tag("td")
+
+    rows = (
+        [_tag("th", text=name), *(cell(count, column == row) for column, count in enumerate(confusion.counts[row]))]
+        for row, name in enumerate(confusion.rows)
+    )
+    return _table("confusion", ["", *confusion.columns], rows)
+
+
+def _gallery(dataset: DataSet, found: Sequence[Mistake]) -> Iterator[Element]:
+    load = lru_cache(1)(dataset.load)
+
+    def figure(mistake: Mistake) -> Element:
+        outcome = mistake.outcome
+        jpeg = base64.b64encode(mistake.jpeg(load(outcome.picture))).decode()
+        told = f"asked: {outcome.reading.reason}" if outcome.asked else "silent"
+        caption = _tag(
+            "figcaption",
+            _tag("b", text=mistake.words),
+            _tag("span", text=told, css="asked" if outcome.asked else "silent"),
+            _tag("small", text=outcome.picture.name),
+        )
+        return _tag("figure", _tag("img", src=f"data:image/jpeg;base64,{jpeg}", alt=mistake.words), caption)
+
+    count = f"The first {MOST_SHOWN} of {len(found):,}" if len(found) > MOST_SHOWN else f"{len(found)} in all"
+    yield _tag("p", text=f"{count}, the silent ones first." if found else "None.")
+    yield _tag("div", *map(figure, found[:MOST_SHOWN]), css="gallery")

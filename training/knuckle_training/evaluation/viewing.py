@@ -1,0 +1,52 @@
+"""Goes through a data set's pictures, with a progress bar, passing over those that cannot be opened."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+import cv2
+import numpy as np
+from rich.progress import Progress
+
+from knuckle_training.datasets import DataSet, Picture
+from knuckle_training.evaluation.outcomes import Outcome, read_picture, sighting_of
+from knuckle_training.scenes import Array
+from knuckle_vision.errors import InputError
+from knuckle_vision.finder import Sighting
+from knuckle_vision.reader import Reader
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    picture: Picture  # without the labels that lie outside `area`
+    bgr: Array
+    area: Array | None  # of the tray
+
+    def covers(self, sighting: Sighting) -> bool:
+        area = self.area
+        return area is None or cv2.pointPolygonTest(np.float32(area), sighting.centre.tolist(), False) >= 0
+
+
+@dataclass(frozen=True)
+class Viewer:
+    dataset: DataSet
+    progress: Progress
+    area_of: Callable[[Array, str], Array | None] = lambda bgr, name: None
+    faults: dict[str, str] = field(default_factory=dict)  # why a picture was passed over, by its id
+
+    def views(self, pictures: Sequence[Picture], doing: str) -> Iterator[View]:
+        for picture in self.progress.track(pictures, description=doing):
+            try:
+                bgr = self.dataset.load(picture)
+                view = View(picture, bgr, None if picture.crop else self.area_of(bgr, picture.name))
+            except InputError as error:
+                self.faults[picture.id] = str(error)
+                continue
+            labels = tuple(label for label in picture.labels if view.covers(sighting_of(label)))
+            yield replace(view, picture=replace(picture, labels=labels))
+
+    def outcomes(self, reader: Reader, pictures: Sequence[Picture], doing: str = "Reading") -> list[Outcome]:
+        found = []
+        for view in self.views(pictures, doing):
+            reader.area = view.area
+            found.append(read_picture(reader, view.picture, view.bgr))
+        return found

@@ -1,0 +1,73 @@
+"""An example: one piece, or something mistaken for one, with enough of its surroundings to be turned and shifted."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from knuckle_models.classifier import CROP_MARGIN, CROP_PX, to_crop_size
+from knuckle_models.contact import PAIR_MARGIN, cut_pair
+from knuckle_training.chance import Chance
+from knuckle_training.scenes import Array
+from knuckle_training.sensor import develop
+from knuckle_training.teach import globe
+from knuckle_vision.finder import Sighting
+
+PATCH_PX, PATCH_MARGIN = 112, 2.0  # a patch's side, in pixels and in diameters
+SHIFT, ZOOM, SQUASH = 0.03, 0.06, 0.05  # standard deviations, about those of the segmenter's outlines
+UPRIGHT_TURN, TILT_SPREAD = 0.5, 0.1  # standard deviations too, in radians
+HARSHNESS = 0.35  # of the random camera; these pictures have been through the one that matters
+DEVELOPED_SHARE, DECOY_SHARE = 0.6, 0.1
+UPRIGHT_SHARE, UPRIGHT_SHARE_TILTED = 0.3, 0.6  # seen at a tilt, a piece turned far shows sides that nobody has seen
+NOT_A_PIECE = -1  # in place of a value's index
+# The x and the y of each pixel of a crop, in diameters from its centre.
+_CROP_PLACES = (np.indices((CROP_PX, CROP_PX))[::-1].reshape(2, -1) - (CROP_PX - 1) / 2) * CROP_MARGIN / CROP_PX
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    patch: Array
+    value: str | None  # None for what is not a piece of this kind
+    picture: str = ""  # the id of the picture that it was cut from
+
+    @classmethod
+    def cut(cls, bgr: Array, sighting: Sighting, value: str | None, picture: str) -> "Example":
+        left, right = sighting.centre + np.array([(-1, 0), (1, 0)])
+        diameter = max(sighting.diameter, 4) * PATCH_MARGIN / PAIR_MARGIN
+        return cls(cut_pair(bgr, left, right, diameter, PATCH_PX), value, picture)
+
+    def crop(self) -> Array:
+        """As the reader would cut it."""
+        edge = round(PATCH_PX * (1 - CROP_MARGIN / PATCH_MARGIN) / 2)
+        return to_crop_size(self.patch[edge:-edge, edge:-edge])
+
+    def varied(self, chance: Chance, upright: bool, tilt: float = 0.0) -> Array:
+        """A crop as another throw might give it, to a camera at `tilt`. An `upright` one is turned only a little."""
+        linear = (np.eye(2) + chance.numpy.normal(0, SQUASH, (2, 2))) * math.exp(chance.gauss(0, ZOOM))
+        places = (linear @ _CROP_PLACES + chance.numpy.normal(0, SHIFT, (2, 1))).astype(np.float32)
+        angle = chance.gauss(0, UPRIGHT_TURN) if upright else chance.angle()
+        places = globe.spun(places / globe.RADIUS, angle, tilt and chance.gauss(tilt, TILT_SPREAD)) * globe.RADIUS
+        x, y = (places * (PATCH_PX / PATCH_MARGIN) + (PATCH_PX - 1) / 2).reshape(2, CROP_PX, CROP_PX)
+        crop: Array = cv2.remap(self.patch, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        return develop(chance, crop, HARSHNESS) if chance.flip(DEVELOPED_SHARE) else crop
+
+
+class Drill:
+    """Draws batches of varied crops, in which each value that has an example is as likely as the next."""
+
+    def __init__(self, chance: Chance, examples: Sequence[Example], values: Sequence[str], tilt: float) -> None:
+        self._chance, self._tilt = chance, tilt
+        groups = [[example for example in examples if example.value == value] for value in (*values, None)]
+        self._groups = dict(zip([*range(len(values)), NOT_A_PIECE], groups, strict=True))
+        self._taught = [index for index in range(len(values)) if groups[index]]
+        self._decoy_share = DECOY_SHARE if groups[-1] else 0.0
+
+    def batch(self, size: int) -> tuple[Array, Array]:
+        """Crops, and the index of each one's value."""
+        chance = self._chance
+        truth = [NOT_A_PIECE if chance.flip(self._decoy_share) else chance.choice(self._taught) for _ in range(size)]
+        upright = UPRIGHT_SHARE_TILTED if self._tilt else UPRIGHT_SHARE
+        crops = [chance.choice(self._groups[index]).varied(chance, chance.flip(upright), self._tilt) for index in truth]
+        return np.array(crops), np.array(truth)

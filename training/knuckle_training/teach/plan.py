@@ -1,0 +1,20 @@
+"""What a person asks `knuckle teach` for."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from knuckle_models.pack import Pack
+
+
+@dataclass(frozen=True)
+class Plan:
+    out: Path
+    kind: str | None = None  # None for the data set's only kind
+    plays_as: str | None = None
+    mapping: Mapping[str, str] = field(default_factory=dict)  # from a class to a shipped kind's value
+    packs: Sequence[Pack] = ()  # taught earlier
+    keep_back: float = 0.15
+    steps: int | None = None  # None for what suits the way of teaching
+    seed: int = 0
+    threads: int | None = None
