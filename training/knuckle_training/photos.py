@@ -15,7 +15,7 @@ from knuckle_vision.errors import InputError
 from knuckle_vision.pictures import load_picture
 
 LABELS_FILE = "labels.jsonl"
-PARTLY_LABELLED_TAGS = {"crop", "may-have-symbol-dice"}
+PARTLY_LABELLED_TAGS = {"crop", "incomplete", "may-have-symbol-dice"}
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,6 @@ from knuckle.table.welcome import open_browser, say
 
 
 def serve(assistant: Assistant, live: Live | None, listener: socket.socket, lan: bool, browser: bool) -> None:
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or every answer waits 40 ms for its second half
     port, token = listener.getsockname()[1], secrets.token_urlsafe(TOKEN_BYTES)
     tokens = Tokens(play=token, view=token) if lan else None  # in a picture's address, a token can only look
 

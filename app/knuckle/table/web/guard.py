@@ -56,9 +56,9 @@ class Guard:
         except ValueError:
             name = ""
         if not is_own_host(name.rstrip("."), self._lan):
-            raise HTTPException(403, "The table does not answer to that name. Use the address that it printed.")
+            raise HTTPException(403, "knuckle does not answer to that name. Use the address that it printed.")
         if request.headers.get("origin", f"http://{host}").lower() != f"http://{host}":
-            raise HTTPException(403, "Pages from other sites may not use the table.")
+            raise HTTPException(403, "Pages from other sites may not use knuckle.")
 
     def _may_play(self, request: Request) -> bool:
         if self._tokens is None:
@@ -68,7 +68,7 @@ class Guard:
         if _same(bearer, self._tokens.play):
             return True
         if not _same(bearer or request.query_params.get("token", ""), self._tokens.view):
-            raise HTTPException(401, "This table needs its token. Scan its QR code, or send Authorization: Bearer T.")
+            raise HTTPException(401, "This page needs its token. Scan its QR code, or send Authorization: Bearer T.")
         if request.method not in READS:
             raise HTTPException(403, "This token can only watch. Scan the players' QR code to play.")
         return False

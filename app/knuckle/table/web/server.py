@@ -15,11 +15,14 @@ def listen(port: int, lan: bool) -> socket.socket:
     """Port 0 takes any free one."""
     try:
         if lan and socket.has_dualstack_ipv6():  # a .local name may lead to either kind of address
-            return socket.create_server(("", port), family=socket.AF_INET6, dualstack_ipv6=True)
-        return socket.create_server(("" if lan else "127.0.0.1", port))
+            listener = socket.create_server(("", port), family=socket.AF_INET6, dualstack_ipv6=True)
+        else:
+            listener = socket.create_server(("" if lan else "127.0.0.1", port))
     except OSError as error:
         cause = "another program is using it" if error.errno == errno.EADDRINUSE else error.strerror
         raise TableError(f"Port {port} cannot be used: {cause}. Give another with --port.") from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or every answer waits 40 ms for its second half
+    return listener
 
 
 class Server(uvicorn.Server):
