@@ -14,8 +14,8 @@ from knuckle_vision.hands import Hands
 FIRST_PASS_PIXELS = 448 * 252  # what a Pi can afford on every look
 LEAST_SCORE = 0.15  # low, since the classifier has the last word
 # Diameters in the segmenter's input. It is at its best in the middle, and blind outside 7 to 100.
-SMALL_PX, BEST_PX, TOO_LARGE_PX = 17, 30, 105
-COARSE_STEPS, FINER_STEP = (2.5, 7), 4
+SMALL_PX, BEST_PX, LARGE_PX, TOO_LARGE_PX = 17, 30, 42, 105
+COARSE_STEPS, FINER_STEP = (2.35, 4.7), 4
 THOROUGH_SCALE = 0.3  # a die 20 px wide still shows
 TILE_PX, TILE_OVERLAP_PX = 896, 64
 MOST_CLOSER_LOOKS = 40
@@ -73,7 +73,9 @@ class Finder:
 
     def _look(self, bgr: Array, scale: float, corner: tuple[float, float] = (0, 0)) -> tuple[list[Sighting], Array]:
         seen = self._segmenter(bgr, LEAST_SCORE)
-        return [*map(Sighting.of, seen.scores, seen.outlines / scale + corner)], seen.hands
+        # A large outline is often only half of a piece, so it yields to one from a coarser look.
+        trust = np.sqrt(LARGE_PX / np.ptp(seen.outlines, axis=1).max(1)).clip(max=1)
+        return [*map(Sighting.of, seen.scores * trust, seen.outlines / scale + corner)], seen.hands
 
     def _tiled(self, bgr: Array, scale: float) -> Iterator[Sighting]:
         for top in range(0, max(1, bgr.shape[0] - TILE_OVERLAP_PX), TILE_PX - TILE_OVERLAP_PX):

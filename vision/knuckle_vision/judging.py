@@ -16,6 +16,8 @@ ALIKE_IN_SIZE, ODDNESS = 1.4, 8.0  # a piece twice the size of the others must t
 SMALLEST_DIAMETER_PX = 19  # a die about 15 px wide, whose pips are two pixels
 CUT_OFF_SHARE = 0.12  # of the outline's area; less than this is a side face or a corner
 SAME_SHARE = 0.72  # of an outline's area; in a block seen at a slant, a die's neighbours cover less than this
+PART_SIZE = 0.68  # of a piece's diameter; anything smaller within its circle is a head, a ham or a pip
+STRIKING_SCORE = 0.65  # a thing that the segmenter likes this much, of the pieces' own size, is worth a question
 LEAST_OK = 0.5  # the chance that a piece lies flat and in view
 GUESSES = 3
 
@@ -27,8 +29,12 @@ def sift(findings: Iterable[Finding]) -> tuple[list[Finding], bool]:
     kept: list[Finding] = []
     in_doubt = False
     for finding in sorted(findings, key=lambda finding: -finding.presence):
-        presence = finding.presence - _oddness(finding, sure)
-        if presence > -DOUBTFUL_PRESENCE and not _repeats(finding, kept):
+        oddness = _oddness(finding, sure)
+        presence, striking = (
+            finding.presence - oddness,
+            sure and not oddness and finding.sighting.score > STRIKING_SCORE,
+        )
+        if (presence > -DOUBTFUL_PRESENCE or striking) and not _repeats(finding, kept):
             if presence > 0:
                 kept.append(finding)
             else:
@@ -43,12 +49,14 @@ def _oddness(finding: Finding, sure: Sequence[Finding]) -> float:
 
 
 def _repeats(finding: Finding, kept: Sequence[Finding]) -> bool:
-    """Whether it is a kept piece again, a pip or face of one, the halves of two, or a ring round one."""
+    """Whether it is a kept piece again, a part of one, the halves of two, or a ring round one."""
     own = finding.sighting
     others = (other.sighting for other in kept)
     near = [other for other in others if math.dist(own.centre, other.centre) < max(own.diameter, other.diameter)]
-    if any(_share_within(other.outline, own.outline) > SAME_SHARE for other in near):
-        return True
+    for other in near:
+        part = own.diameter < PART_SIZE * other.diameter and math.dist(own.centre, other.centre) < other.diameter / 2
+        if part or _share_within(other.outline, own.outline) > SAME_SHARE:
+            return True
     return sum(_share_within(own.outline, other.outline) for other in near) > SAME_SHARE
 
 

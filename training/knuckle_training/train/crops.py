@@ -26,6 +26,8 @@ NONE = STATES.index("none")
 
 def crop_samples(chance: Chance, kind: Kind, rendered: Sequence[Scene], real: Sequence[Scene]) -> Iterator[list[Array]]:
     """Each is a crop, the index of its value, and the index of its state."""
+    steep = [scene for scene in rendered if scene.labels and scene.labels[0].view_deg > ANY_ROLL_DEG]
+    rendered = [*rendered, *steep]  # they are few, and the hardest
     while True:
         scene = chance.choice(real if real and chance.flip(REAL_SCENE_SHARE) else rendered)
         yield from ([np.asarray(part) for part in crop] for crop in _crops(chance, kind, scene))
@@ -47,8 +49,9 @@ def _crops(chance: Chance, kind: Kind, scene: Scene) -> Iterator[tuple[Array, in
     labels = [label for label in scene.labels if label.visible > 0.45 and label.circle[1] > SMALLEST_CROP_PX]
     for label in chance.sample(labels, min(len(labels), 10 if scene.rendered else 5)):
         centre, diameter = label.circle
-        centre = centre + chance.numpy.normal(0, 0.04 * diameter, 2)
-        crop = _cut(chance, kind, scene, bgr, centre, diameter * math.exp(chance.gauss(0, 0.09)), label.view_deg)
+        centre = centre + chance.numpy.normal(0, 0.045 * diameter, 2)
+        diameter *= math.exp(chance.gauss(-0.04, 0.1))  # the segmenter's outlines tend to cut off ears and corners
+        crop = _cut(chance, kind, scene, bgr, centre, diameter, label.view_deg)
         if label.kind != kind.name:
             yield crop, UNKNOWN, NONE
         else:
@@ -68,7 +71,7 @@ def _mistakes(chance: Chance, scene: Scene, bgr: Array) -> Iterator[tuple[Array,
             np.array([x, y]) + chance.numpy.normal(0, diameter * 0.05, 2),
             max(10, diameter * chance.uniform(0.85, 1.3)),
         )
-    if scene.labels and chance.flip(0.7 if len(scene.labels) < 3 else 0.3):
+    if scene.labels and chance.flip(0.6 if len(scene.labels) < 3 else 0.3):
         return
     spots = (chance.numpy.uniform(0.08, 0.92, (4, 2)) * size).astype(int)
     x, y = max(spots, key=lambda at: cv2.meanStdDev(bgr[at[1] - 12 : at[1] + 12, at[0] - 12 : at[0] + 12])[1].sum())
@@ -76,9 +79,9 @@ def _mistakes(chance: Chance, scene: Scene, bgr: Array) -> Iterator[tuple[Array,
         yield np.array([x, y]), chance.spread(14, 110)
     if scene.labels:
         centre, diameter = chance.choice(scene.labels).circle
-        step, scale = chance.choice([(0.3, 0.35), (0.3, 0.3), (0.4, 2.3), (0.55, 0.9), (0.55, 0.9)])
+        step, scale = chance.choice([(0.3, 0.3), (0.25, 0.42), (0.28, 0.48), (0.4, 2.3), (0.55, 0.9)])
         angle = chance.angle()
-        offset = np.array([math.cos(angle), math.sin(angle)]) * step * diameter * chance.uniform(scale > 0.5, 1.3)
+        offset = np.array([math.cos(angle), math.sin(angle)]) * step * diameter * chance.uniform(1 if scale > 0.5 else 0.3, 1.3)
         yield centre + offset, diameter * scale * chance.uniform(0.8, 1.25)
 
 
