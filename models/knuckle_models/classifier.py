@@ -37,14 +37,19 @@ def to_crop_size(bgr: Array) -> Array:
 def cut_crop(bgr: Array, centre: Array, diameter: float) -> Array:
     """The square round a piece. Past the picture's edge, the edge's pixels repeat."""
     side = max(4, round(diameter * CROP_MARGIN))
-    skip = max(1, side // (CROP_PX * 4))  # a huge piece needs only some of its pixels
+    skip = max(1, side // (CROP_PX * 3))  # a huge piece needs only some of its pixels
     left, top = (round(float(middle) - side / 2) for middle in centre)
-    if min(left, top) >= 0 and left + side <= bgr.shape[1] and top + side <= bgr.shape[0]:
-        return to_crop_size(bgr[top : top + side : skip, left : left + side : skip])
-    rows = np.arange(top, top + side, skip).clip(0, bgr.shape[0] - 1)
-    columns = np.arange(left, left + side, skip).clip(0, bgr.shape[1] - 1)
-    window = bgr[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-    return to_crop_size(window.take(rows - rows[0], 0).take(columns - columns[0], 1))
+    rows, columns = (np.arange(start, start + side, skip) for start in (top, left))
+    (above, below), (before, after) = (_overhang(*axis) for axis in zip((rows, columns), bgr.shape, strict=False))
+    first_row, first_column = np.clip((rows[above], columns[before]), 0, np.array(bgr.shape[:2]) - 1)
+    window = bgr[first_row::skip, first_column::skip][: len(rows) - above - below, : len(columns) - before - after]
+    return to_crop_size(cv2.copyMakeBorder(window, above, below, before, after, cv2.BORDER_REPLICATE))
+
+
+def _overhang(indices: Array, length: int) -> tuple[int, int]:
+    """How many fall before a picture and how many after it, leaving at least one."""
+    before = min(int((indices < 0).sum()), len(indices) - 1)
+    return before, min(int((indices >= length).sum()), len(indices) - 1 - before)
 
 
 class Classifier:

@@ -11,7 +11,7 @@ from knuckle_models.classifier import STATES, Classifier, cut_crop
 from knuckle_models.runtime import Array
 from knuckle_vision.finder import Sighting
 
-CLEAR_CUT = 0.99  # any answer short of this is worth further crops
+CLEAR_VALUE, CLEAR_STATE, HOPELESS_PRESENCE = 0.99, 0.9, -4.0  # anything between is worth further crops
 # Those further crops, as a shift in diameters and a zoom. Their average evens out a badly centred outline.
 OTHER_VIEWS = ((0.04, 0.04), 0.92), ((-0.04, 0.04), 1.1), ((0.0, -0.05), 1.0)
 LEGIBILITY = 2.0  # how much it counts against a sighting that no face can be read on it
@@ -59,7 +59,8 @@ class Examiner:
         return [self._vote(bgr, finding, earlier[index] if earlier else ()) for index, finding in enumerate(best)]
 
     def _vote(self, bgr: Array, first: Finding, earlier: Sequence[Array]) -> Finding:
-        if first.chance_of("none") > CLEAR_CUT or min(first.values.max(), first.chance_of("ok")) > CLEAR_CUT:
+        clear = first.values.max() > CLEAR_VALUE and first.chance_of("ok") > CLEAR_STATE
+        if clear or first.presence < HOPELESS_PRESENCE:
             return first
         centre, diameter = first.sighting.centre, first.sighting.diameter
         views = [cut_crop(bgr, centre + np.multiply(shift, diameter), diameter * zoom) for shift, zoom in OTHER_VIEWS]

@@ -1,7 +1,7 @@
 """Finds pieces of any size, by running the segmenter at the scales that a picture needs."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import cv2
@@ -15,7 +15,9 @@ FIRST_PASS_PIXELS = 448 * 252  # what a Pi can afford on every look
 LEAST_SCORE = 0.15  # low, since the classifier has the last word
 # Diameters in the segmenter's input. It is at its best in the middle, and blind outside 7 to 100.
 SMALL_PX, BEST_PX, LARGE_PX, TOO_LARGE_PX = 17, 30, 42, 105
-COARSE_STEPS, FINER_STEP = (2.35, 4.7), 4
+FAINT_PX = 13  # at this size it overlooks some pieces
+SURE_SCORE = 0.75
+COARSE_STEPS, FINER_STEP = (2.35, 4.7), 4  # between the scales of its passes
 THOROUGH_SCALE = 0.3  # a die 20 px wide still shows
 TILE_PX, TILE_OVERLAP_PX = 896, 64
 MOST_CLOSER_LOOKS = 40
@@ -55,21 +57,35 @@ class Finder:
     def __init__(self, segmenter: Segmenter) -> None:
         self._segmenter = segmenter
 
-    def find(self, bgr: Array, thorough: bool = False) -> tuple[list[Sighting], Hands]:
-        """`thorough` also searches a large photo for pieces too small to show in the first pass."""
+    def find(
+        self, bgr: Array, thorough: bool = False, are_pieces: Callable[[list[Sighting]], bool] = lambda _: False
+    ) -> tuple[list[Sighting], Hands]:
+        """`thorough` also searches a photo for pieces too small to show in the first pass.
+
+        If `are_pieces` vouches for what the first pass saw well, nothing far larger is looked for.
+        """
         scale = min(1.0, math.sqrt(FIRST_PASS_PIXELS / (bgr.shape[0] * bgr.shape[1])))
         small = shrink(bgr, scale)
         first, hands = self._look(small, scale)
-        cell_px = bgr.shape[1] / small.shape[1] * STRIDE
-        found = [sighting for sighting in first if SMALL_PX <= sighting.diameter * scale < TOO_LARGE_PX]
-        for step in COARSE_STEPS:
-            coarse, _ = self._look(shrink(small, 1 / step), scale / step)
-            found += [sighting for sighting in coarse if SMALL_PX <= sighting.diameter * scale / step < TOO_LARGE_PX]
+        found = _well_sized(first, scale)
+        sure = [sighting for sighting in found if sighting.score > SURE_SCORE]
+        if not (sure and all(sighting.diameter * scale < LARGE_PX for sighting in sure) and are_pieces(sure)):
+            for step in COARSE_STEPS:
+                found += _well_sized(self._look(shrink(small, 1 / step), scale / step)[0], scale / step)
         tiny = [sighting for sighting in first if sighting.diameter * scale < SMALL_PX]
-        while thorough and scale < THOROUGH_SCALE * 0.85:
+        found += self._search(bgr, tiny, scale) if thorough else self._closer(bgr, distinct(tiny))
+        return distinct(found), Hands(hands, bgr.shape[1] / small.shape[1] * STRIDE)
+
+    def _search(self, bgr: Array, tiny: list[Sighting], scale: float) -> list[Sighting]:
+        while scale < THOROUGH_SCALE * 0.85:
             limit_px, scale = SMALL_PX / scale, min(scale * FINER_STEP, THOROUGH_SCALE)
             tiny += [sighting for sighting in self._tiled(shrink(bgr, scale), scale) if sighting.diameter < limit_px]
-        return distinct(found + self._closer(bgr, distinct(tiny))), Hands(hands, cell_px)
+        found = self._closer(bgr, distinct(tiny))
+        faint = [one.diameter for one in found if one.score > SURE_SCORE and one.diameter * scale < FAINT_PX]
+        if faint and scale < 1:  # where one piece barely showed, others may not have shown at all
+            scale = min(1.0, SMALL_PX * 1.2 / max(faint))
+            found += [one for one in self._tiled(shrink(bgr, scale), scale) if one.diameter < max(faint) * 2]
+        return found
 
     def _look(self, bgr: Array, scale: float, corner: tuple[float, float] = (0, 0)) -> tuple[list[Sighting], Array]:
         seen = self._segmenter(bgr, LEAST_SCORE)
@@ -106,3 +122,7 @@ def distinct(sightings: list[Sighting]) -> list[Sighting]:
         if not any(map(sighting.same_as, kept)):
             kept.append(sighting)
     return kept
+
+
+def _well_sized(sightings: list[Sighting], scale: float) -> list[Sighting]:
+    return [sighting for sighting in sightings if SMALL_PX <= sighting.diameter * scale < TOO_LARGE_PX]

@@ -1,7 +1,7 @@
 """Reads one picture: find, examine, judge."""
 
 import difflib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
 import cv2
@@ -15,7 +15,7 @@ from knuckle_models.segmenter import Segmenter
 from knuckle_vision.examiner import Examiner, Finding
 from knuckle_vision.finder import Finder, Sighting, distinct
 from knuckle_vision.hands import Hands
-from knuckle_vision.judging import first_reason, sift, to_piece
+from knuckle_vision.judging import SURE_PRESENCE, first_reason, sift, to_piece
 from knuckle_vision.reading import Contact, Reading, Reason, Status
 from knuckle_vision.touching import judge_contact
 
@@ -67,13 +67,22 @@ class Reader:
         self._finders = [Finder(Segmenter(folder, threads)) for folder in different.values() or segmenters[:1]]
 
     def read(self, bgr: Array, count: int | None = None) -> Reading:
-        sightings, _ = self.find(bgr, thorough=True)
-        return self.judge(bgr, self.examiner.examine(bgr, sightings), count)
+        findings: dict[Sighting, Finding] = {}
 
-    def find(self, bgr: Array, thorough: bool = False) -> tuple[list[Sighting], Hands]:
-        sightings, hands = self._finders[0].find(bgr, thorough)
+        def examine(sightings: list[Sighting]) -> list[Finding]:
+            new = [sighting for sighting in sightings if sighting not in findings]
+            findings.update(zip(new, self.examiner.examine(bgr, new), strict=True))
+            return [findings[sighting] for sighting in sightings]
+
+        sightings, _ = self.find(bgr, True, lambda sure: all(one.presence > SURE_PRESENCE for one in examine(sure)))
+        return self.judge(bgr, examine(sightings), count)
+
+    def find(
+        self, bgr: Array, thorough: bool = False, are_pieces: Callable[[list[Sighting]], bool] = lambda _: False
+    ) -> tuple[list[Sighting], Hands]:
+        sightings, hands = self._finders[0].find(bgr, thorough, are_pieces)
         for finder in self._finders[1:]:
-            sightings = distinct(sightings + finder.find(bgr, thorough)[0])
+            sightings = distinct(sightings + finder.find(bgr, thorough, are_pieces)[0])
         return [sighting for sighting in sightings if self.covers(sighting.centre)][:MOST_SIGHTINGS], hands
 
     def covers(self, point: Array) -> bool:

@@ -95,7 +95,7 @@ def _heaped(chance: Chance, world: World, shapes: Sequence[Shape], spots: list[A
 
 
 _Start = Callable[[Chance, World, Sequence[Shape], list[Array], Tray | None], None]
-_STARTS: dict[_Start, float] = {_thrown: 2, _set_down: 2.5, _gathered: 3, _block: 1, _heaped: 2}
+_STARTS: dict[_Start, float] = {_thrown: 2, _set_down: 2.5, _gathered: 3, _block: 1, _heaped: 6}
 
 
 @lru_cache(4)

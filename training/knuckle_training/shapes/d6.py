@@ -72,9 +72,10 @@ def _markings(seed: int, style: str, flat: float) -> Markings:
     lettered, worn = chance.flip(0.6 if casino else 0.04), chance.flip(0.15)
     ink, relief = np.zeros((6, TEXELS, TEXELS, 2), np.float32), np.zeros((6, TEXELS, TEXELS, 3), np.float32)
     for index, face in enumerate(FACES):
-        centres, size = np.array(_PIPS[face]) * step, radius
+        centres, size, dish = np.array(_PIPS[face]) * step, radius, 1.0
         if face == 1 and (asian or chance.flip(0.2)):
             size *= chance.uniform(1.4, 2.3) if asian else chance.uniform(1, 1.6)
+            dish = chance.uniform(1, 1.8) if asian and chance.flip(0.6) else 1  # wider than its paint
         elif face == 2 and chance.flip(0.5 if asian else 0.03):
             centres, size = np.array([(0, -0.85), (0, 0.85)]) * step, radius * 1.15
         elif face == 6:
@@ -91,7 +92,8 @@ def _markings(seed: int, style: str, flat: float) -> Markings:
             points = _TEXEL_POINTS[index]
             across, down = points[0, 1] - points[0, 0], points[1, 0] - points[0, 0]
             slope = (x - _S)[..., None] * across + (y - _T)[..., None] * down
-            relief[index] += slope * (inside * depth * TEXELS / 2 / size)[..., None]
+            hollowed = np.clip((min(size * dish, 0.75) - distance) * TEXELS / 2 + 0.5, 0, 1)
+            relief[index] += slope * (hollowed * depth * TEXELS / 2 / (size * dish))[..., None]
         if lettered and (face == 1 or (casino and face in (2, 6) and chance.flip(0.6))):
             ink[index, ..., 1] = np.maximum(ink[index, ..., 1], _lettering(chance, face) * (1 - ink[index, ..., 0]))
     return Markings(ink, relief)
@@ -109,9 +111,9 @@ def _contrasting(chance: Chance, body: Colour) -> Colour:
 
 
 def _material(chance: Chance, shape: Shape) -> Material:
-    make = chance.weighted({"white": 5, "plain": 4, "wood": 2, "marbled": 2, "speckled": 1, "clear": 2.5})
+    make = chance.weighted({"white": 5, "plain": 4, "wood": 2, "marbled": 2, "speckled": 1, "clear": 3.5})
     edge_mm, clear = shape.scale * 2, make == "clear"
-    style = chance.weighted({"western": 6, "asian": 3 * (make == "white") + 0.4, "casino": 4 * clear + 0.2})
+    style = chance.weighted({"western": 6, "asian": 5 * (make == "white") + 0.4, "casino": 4 * clear + 0.2})
     if make == "white":
         body = look.pale(chance)
     elif make == "wood":
@@ -143,7 +145,7 @@ def _material(chance: Chance, shape: Shape) -> Material:
         shine=shine,
         sharpness=chance.spread(8, 60) if make == "wood" else chance.spread(20, 500),
         glow=chance.uniform(0.3, 0.8) if clear else chance.uniform(0, 0.45),
-        clear=chance.uniform(0.15, 0.95) if clear else 0.0,
+        clear=chance.triangular(0.15, 1, 0.9) if clear else 0.0,
         ink=ink,
         second_ink=(red if look.brightness(body) > 0.55 else ink) if style == "asian" else _contrasting(chance, body),
         ink_shine=shine * chance.spread(0.4, 2.5),

@@ -12,8 +12,8 @@ from knuckle_training.chance import Chance
 from knuckle_training.scenes import Array, Scene
 from knuckle_training.sensor import develop
 
-SILENT_SHARE = 0.002  # of pieces; a throw of five is then silently wrong once in a hundred
-THRESHOLDS = 0.8, 0.85, 0.9, 0.93, 0.95  # past the last, asking costs more than the errors that it saves
+ASKS_PER_SILENT_ERROR = 25  # how many questions it is worth to save one wrong score
+THRESHOLDS = 0.85, 0.9, 0.95
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,10 @@ class Answers:
         wrong, sure = self.logits.argmax(1) != self.truth, softmax(self.logits / temperature).max(1) >= sure_from
         shares = {"right": ~wrong, "silently_wrong": wrong & sure, "asked": ~sure}
         return {"crops": len(wrong)} | {name: round(float(which.mean()), 4) for name, which in shares.items()}
+
+    def cost(self, temperature: float, sure_from: float) -> float:
+        figures = self.figures(temperature, sure_from)
+        return figures["asked"] + ASKS_PER_SILENT_ERROR * figures["silently_wrong"]
 
     def surprise(self, temperature: float) -> float:
         chances = softmax(self.logits / temperature)[np.arange(len(self.truth)), self.truth]
@@ -38,8 +42,7 @@ def fit_confidence(folder: Path, rendered: Sequence[Scene], real: Mapping[str, S
     on_photos = {source: _answers(classifier, scenes) for source, scenes in real.items()}
     every = [on_renders, *on_photos.values()]
     temperature = min(np.arange(0.7, 3, 0.05), key=lambda t: sum(answers.surprise(t) for answers in every))
-    safe = (at for at in THRESHOLDS if all(a.figures(temperature, at)["silently_wrong"] <= SILENT_SHARE for a in every))
-    sure_from = next(safe, THRESHOLDS[-1])
+    sure_from = min(THRESHOLDS, key=lambda at: sum(answers.cost(temperature, at) for answers in every))
     return replace(
         classifier.card,
         temperature=round(float(temperature), 2),

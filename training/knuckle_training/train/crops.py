@@ -19,6 +19,7 @@ from knuckle_training.shapes.kind import Kind
 BATCH = 128
 REAL_SCENE_SHARE = 0.1
 SMALLEST_CROP_PX = 24
+COCKED_REPEATS = 3  # cocked pieces are rare, and hard to tell from flat ones seen at a slant
 CRISP_SHARE = 0.3  # a large photo's crop is shrunk so far that little of the camera's faults is left
 UNKNOWN = -1  # a value that does not show, or a state on the borderline
 NONE = STATES.index("none")
@@ -47,7 +48,8 @@ def crop_loss(outputs: tuple[Tensor, ...], value: Tensor, state: Tensor) -> Tens
 def _crops(chance: Chance, kind: Kind, scene: Scene) -> Iterator[tuple[Array, int, int]]:
     bgr = scene.bgr
     labels = [label for label in scene.labels if label.visible > 0.45 and label.circle[1] > SMALLEST_CROP_PX]
-    for label in chance.sample(labels, min(len(labels), 10 if scene.rendered else 5)):
+    cocked = [label for label in labels if label.state == "cocked" and label.kind == kind.name]
+    for label in chance.sample(labels, min(len(labels), 8 if scene.rendered else 5)) + cocked * COCKED_REPEATS:
         centre, diameter = label.circle
         centre = centre + chance.numpy.normal(0, 0.045 * diameter, 2)
         diameter *= math.exp(chance.gauss(-0.04, 0.1))  # the segmenter's outlines tend to cut off ears and corners
