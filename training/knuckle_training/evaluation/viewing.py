@@ -23,7 +23,7 @@ class View:
 
     def covers(self, sighting: Sighting) -> bool:
         area = self.area
-        return area is None or cv2.pointPolygonTest(np.float32(area), sighting.centre.tolist(), False) >= 0
+        return area is None or cv2.pointPolygonTest(area.astype(np.float32), sighting.centre.tolist(), False) >= 0
 
 
 @dataclass(frozen=True)

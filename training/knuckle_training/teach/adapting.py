@@ -46,7 +46,7 @@ def _value_gradient(logits: Array, truth: Array) -> Array:
 def _state_gradient(logits: Array, truth: Array) -> Array:
     """A label says that a piece is there, not how it lies. So the odds among flat, cocked and hidden are left alone."""
     allowed = (np.arange(len(STATES)) == _NONE) == (truth == NOT_A_PIECE)[:, None]
-    return STATE_WEIGHT * (softmax(logits) - softmax(np.where(allowed, logits, -np.inf)))
+    return np.asarray(STATE_WEIGHT * (softmax(logits) - softmax(np.where(allowed, logits, -np.inf))))
 
 
 class _Adam:

@@ -46,7 +46,7 @@ class Example:
     def varied(self, chance: Chance, upright: bool, tilt: float = 0.0) -> Array:
         """A crop as another throw might give it, to a camera at `tilt`. An `upright` one is turned only a little."""
         linear = (np.eye(2) + chance.numpy.normal(0, SQUASH, (2, 2))) * math.exp(chance.gauss(0, ZOOM))
-        places = (linear @ _CROP_PLACES + chance.numpy.normal(0, SHIFT, (2, 1))).astype(np.float32)
+        places: Array = (linear @ _CROP_PLACES + chance.numpy.normal(0, SHIFT, (2, 1))).astype(np.float32)
         angle = chance.gauss(0, UPRIGHT_TURN) if upright else chance.angle()
         places = globe.spun(places / globe.RADIUS, angle, tilt and chance.gauss(tilt, TILT_SPREAD)) * globe.RADIUS
         x, y = (places * (PATCH_PX / PATCH_MARGIN) + (PATCH_PX - 1) / 2).reshape(2, CROP_PX, CROP_PX)

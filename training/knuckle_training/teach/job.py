@@ -29,8 +29,7 @@ from knuckle_vision.reader import Reader
 
 ENOUGH_A_VALUE = 5  # examples, below which a value is named as thin
 LEAST_TO_FIT = 20  # kept-back pieces; fewer say nothing about confidence
-VARIATIONS = 3  # of each of those, so that some are misread
-MOST_TEMPERATURE = 4.0
+LEAST_TEMPERATURE, MOST_TEMPERATURE = 0.7, 4.0  # without a floor, a few pieces all read right would mean certainty
 MOST_FOR_TILT = 400  # examples
 
 
@@ -153,15 +152,16 @@ class _Job:
         replace(card, rendered_figures={}, real_figures={}).save(self._draft / CLASSIFIER)
 
     def _temperature(self) -> float:
-        """Fitted on the pieces kept back. So few of them can show that a model is too sure, but not too shy."""
+        """Fitted on the pieces kept back. An adapted model's only rises, since far more pieces set it before."""
         classifier, names = Classifier(self._draft / CLASSIFIER, self._plan.threads), self._syllabus.names
-        least, chance = classifier.card.temperature, Chance(self._plan.seed, "confidence")
+        own = classifier.card.temperature
+        least = own if self._syllabus.adapts else LEAST_TEMPERATURE
         pieces = [one for one in self._examples(self._syllabus.kept_back, "Fitting confidence") if one.value]
         if len(pieces) < LEAST_TO_FIT or least >= MOST_TEMPERATURE:
-            return least
-        crops = np.array([piece.varied(chance, True, self._tilt) for piece in pieces * VARIATIONS])
-        truth = np.array([names.index(str(piece.value)) for piece in pieces * VARIATIONS])
-        answers = Answers(np.log(classifier(crops).values + 1e-30) * least, truth)
+            return own
+        crops = np.array([piece.crop() for piece in pieces])
+        truth = np.array([names.index(str(piece.value)) for piece in pieces])
+        answers = Answers(np.log(classifier(crops).values + 1e-30) * own, truth)
         return round(float(min(np.arange(least, MOST_TEMPERATURE, 0.05), key=answers.surprise)), 2)
 
     def _measure(self, reader: Reader | None, doing: str) -> Totals | None:
