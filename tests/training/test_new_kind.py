@@ -22,8 +22,9 @@ def token_set(folder, count):
 
 def test_a_new_kind_is_found_and_read_and_plays_as_a_shipped_one(tmp_path, monkeypatch):
     monkeypatch.setattr(pupil, "BATCH", 16)
+    monkeypatch.setattr(pupil, "FINDING_SHARE", 1.0)  # a quarter of so few steps does not find every token
     tokens, pack = token_set(tmp_path / "set", 12), tmp_path / "pack"
-    command = "teach --json --threads 1 --steps 80 --as d6 --map bolt=6 --map cross=1 --map tent=1 --out"
+    command = "teach --json --threads 1 --steps 60 --as d6 --map bolt=6 --map cross=1 --map tent=1 --out"
     [result] = knuckle(command, pack, tokens).rows
     assert (result["adapted"], result["before"]) == (False, None)
     assert result["after"]["pieces_right"] >= 5
