@@ -21,5 +21,7 @@ DEMOS = {
     demo.name: demo
     for demo in [
         Demo("dice", "two-dice-pig", ("target=30", "entry=0", "roll-off=false", "equal-turns=false"), hold_at=15),
+        Demo("pigs", "pass-the-pigs", ("target=20",), hold_at=15),
+        Demo("tali", "tali"),
     ]
 }

@@ -83,7 +83,8 @@ def _mistakes(chance: Chance, scene: Scene, bgr: Array) -> Iterator[tuple[Array,
         centre, diameter = chance.choice(scene.labels).circle
         step, scale = chance.choice([(0.3, 0.3), (0.25, 0.42), (0.28, 0.48), (0.4, 2.3), (0.55, 0.9)])
         angle = chance.angle()
-        offset = np.array([math.cos(angle), math.sin(angle)]) * step * diameter * chance.uniform(1 if scale > 0.5 else 0.3, 1.3)
+        step *= chance.uniform(1 if scale > 0.5 else 0.3, 1.3)
+        offset = np.array([math.cos(angle), math.sin(angle)]) * step * diameter
         yield centre + offset, diameter * scale * chance.uniform(0.8, 1.25)
 
 
