@@ -90,7 +90,7 @@ def _steps_px(points: Array) -> Array:
 def _worth(edges: Edges, ellipses: Array) -> Array:
     points, normals = _trace(ellipses, POINTS)
     steps = _steps_px(points)
-    return np.asarray((worth_per_px(edges, points, normals, float(np.median(steps))) * steps).sum(1)) - CURVE_COST
+    return np.asarray((worth_per_px(edges, points, normals, float(np.median(steps))) * steps).sum(1) - CURVE_COST)
 
 
 def _polished(edges: Edges, ellipses: Array) -> Array:

@@ -59,7 +59,7 @@ def _corners(picture: Array) -> tuple[Array, Array]:
     if found is None or numbers is None:
         return np.empty((0, 2)), np.empty((0, 2))
     pixels = found.reshape(-1, 2) * np.divide(size_of(picture), size_of(grey))
-    return pixels, np.asarray(sheet.getChessboardCorners(), float).reshape(-1, 3)[numbers.ravel(), :2]
+    return pixels, np.asarray(sheet.getChessboardCorners(), float).reshape(-1, 3)[numbers.ravel().astype(int), :2]
 
 
 def _flatten(pixels: Array, places_mm: Array) -> tuple[Array, float]:

@@ -183,5 +183,5 @@ def upright_frame(frame: av.VideoFrame, time_s: float) -> Frame:
         plane = frame.planes[0]
         grey = np.frombuffer(memoryview(plane), np.uint8).reshape(-1, plane.line_size)[: frame.height, : frame.width]
     else:
-        grey = frame.to_ndarray(format="gray")
+        grey = np.asarray(frame.to_ndarray(format="gray"), np.uint8)
     return Frame(time_s, lambda: np.ascontiguousarray(upright(frame.to_ndarray(format="bgr24"))), upright(grey))

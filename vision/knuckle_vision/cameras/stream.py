@@ -34,7 +34,7 @@ def stream_feed(url: str, _closing: threading.Event, timeout_s: float = TIMEOUT_
         with av.open(url, options=_OPTIONS, timeout=timeout_s, metadata_errors="ignore") as container:
             if not container.streams.video:
                 raise CameraError(f"{name} has no picture; check the address")
-            if container.duration and container.size > 0:  # each new connection would score its throws again
+            if container.duration and (container.size or 0) > 0:  # each connection would score its throws again
                 raise VideoEnded(f"{name} is a video file and not a live camera; download it, and give its name")
             stream = container.streams.video[0]
             if stream.width * stream.height > MOST_FRAME_PIXELS:
