@@ -12,7 +12,7 @@ from knuckle_training.chance import Chance
 from knuckle_training.scenes import Array, Scene
 from knuckle_training.sensor import develop
 
-ASKS_PER_SILENT_ERROR = 25  # how many questions it is worth to save one wrong score
+ASKS_PER_SILENT_ERROR = 50  # how many questions it is worth to save one wrong score
 THRESHOLDS = 0.85, 0.9, 0.95
 
 
