@@ -27,9 +27,9 @@ def change_pictures(folder, change):
 
 
 def test_adapting_learns_dice_that_the_shipped_model_misreads(tmp_path, monkeypatch):
-    """On these odd dice, the face with three pips counts as two, and the one with two as three."""
+    """On these odd dice, the face with four pips counts as five."""
     monkeypatch.setattr(adapting, "RATE", 0.05)
-    odd, out = dice_set(tmp_path / "odd", {3: 2, 2: 3}, turns=4).folder, tmp_path / "pack"
+    odd, out = dice_set(tmp_path / "odd", {4: 5}, turns=4).folder, tmp_path / "pack"
     [result] = knuckle("teach --json --threads 1 --steps 120 --keep-back 0.25 --out", out, odd).rows
     assert result["adapted"]
     assert result["after"]["pieces_right"] > result["before"]["pieces_right"]

@@ -60,11 +60,20 @@ class Film:
         still = Moment(self._lying)
         self._shoot(seconds, lambda _: still)
 
-    def throw(self, wanted: Sequence[Value] | None = None, touching: bool = False) -> None:
-        """Throw the pieces that are not in the tray: again and again, off camera, until they land as wanted."""
+    def throw(
+        self,
+        wanted: Sequence[Value] | None = None,
+        touching: bool = False,
+        suits: Callable[[Array], bool] | None = None,
+    ) -> None:
+        """Throw the pieces that are not in the tray: again and again, off camera, until they land as wanted.
+
+        `suits` may turn a throw down, given the picture of its rest.
+        """
         for _ in range(MOST_TRIES):
             flight = self._flight()
-            if self._lands_well(flight[-1], wanted, touching):
+            rest = Moment(flight[-1])
+            if self._lands_well(rest.poses, wanted, touching) and (suits is None or suits(self._draw(rest))):
                 break
         else:
             raise ValueError(f"the pieces did not land as {wanted} in {MOST_TRIES} throws")
@@ -186,7 +195,8 @@ class Film:
         gaps_mm = np.linalg.norm(spots[:, None] - spots, axis=-1) + np.eye(len(spots)) * 1e3
         if touching:
             pair = Layout((self._shape,) * 2, tuple(poses.values()), None)
-            placed = gaps_mm.min() < self._shape.radius_mm and true_gap_mm(pair) < 0.1
+            side_by_side = max(tilts_deg) < 12 and 1 < gaps_mm.min() / self._shape.radius_mm < 2
+            placed = side_by_side and true_gap_mm(pair) < 0.1
         else:
             placed = max(tilts_deg) < 5 and gaps_mm.min() > self._shape.radius_mm * 2
         clear = placed and reach_mm < TRAY.radius_mm - 2

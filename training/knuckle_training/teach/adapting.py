@@ -13,7 +13,7 @@ from knuckle_training.scenes import Array
 from knuckle_training.teach.examples import NOT_A_PIECE, Drill
 from knuckle_training.teach.gradients import Graph
 
-STEPS, BATCH = 400, 8
+STEPS, BATCH = 1000, 8
 RATE = 0.008  # the largest step, as a share of a kernel's typical weight
 WARM_UP_STEPS = 20
 TUNED_LAYERS = 3  # more learn no better, and forget what a cocked piece looks like

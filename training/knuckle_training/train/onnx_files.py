@@ -29,6 +29,8 @@ def export(network: Net, path: Path) -> None:
         )
     model = onnx.load(path)
     model.ir_version = IR_VERSION
+    for node in model.graph.node:
+        node.ClearField("name")  # nothing reads them
     onnx.save(model, path)
 
 

@@ -1,0 +1,45 @@
+import json
+
+import numpy as np
+import pytest
+
+from knuckle_models.card import CARD_FILE, FORMAT, MODEL_FILE, Card, ModelError, known_kinds, model_folders
+from knuckle_models.classifier import CROP_PX, Classifier, cut_crop
+from knuckle_rules import VALUES
+
+
+def test_the_kinds_that_ship():
+    assert sorted(known_kinds()) == ["astragalus", "d6", "pig"]
+
+
+@pytest.mark.parametrize("kind", known_kinds())
+def test_the_rules_accept_just_the_values_that_a_model_gives(kind):
+    classifier = Classifier(model_folders()[kind], threads=1)
+    assert set(classifier.card.values) == set(VALUES[kind])
+    assert classifier(np.zeros((2, CROP_PX, CROP_PX, 3), np.uint8)).values.shape == (2, len(VALUES[kind]))
+
+
+@pytest.mark.parametrize("name", model_folders())
+def test_a_card_says_how_its_model_was_made(name):
+    card = Card.load(model_folders()[name])
+    assert card.name == name and card.input and card.data
+    assert card.runs and all(run["command"].startswith("knuckle train") and run["cpu_minutes"] for run in card.runs)
+
+
+def test_the_weights_fit_in_the_wheel():
+    assert sum((folder / MODEL_FILE).stat().st_size for folder in model_folders().values()) < 15_000_000
+
+
+@pytest.mark.parametrize(
+    ("text", "message"), [("{", "not a model card"), (json.dumps({"format": FORMAT + 1}), "upgrade")]
+)
+def test_a_broken_or_newer_card_is_named(tmp_path, text, message):
+    (tmp_path / CARD_FILE).write_text(text)
+    with pytest.raises(ModelError, match=message):
+        Card.load(tmp_path)
+
+
+def test_a_crop_at_the_edge_repeats_the_edge():
+    bgr = np.random.default_rng(0).integers(0, 255, (100, 100, 3), np.uint8)
+    padded = np.pad(bgr, ((50, 50), (50, 50), (0, 0)), "edge")
+    assert (cut_crop(bgr, np.array([5, 90]), 48) == cut_crop(padded, np.array([55, 140]), 48)).all()

@@ -1,0 +1,39 @@
+"""Holds the figures of docs/accuracy.md on real pictures, which are not part of the project.
+
+KNUCKLE_REAL names their folder. The scorer lies beside it, in tools/measure.py.
+"""
+
+import os
+import runpy
+import sys
+from pathlib import Path
+
+import pytest
+
+REAL = os.environ.get("KNUCKLE_REAL")
+pytestmark = pytest.mark.skipif(not REAL, reason="KNUCKLE_REAL does not name the real pictures")
+
+
+def measure(folder, **selection):
+    scorer = runpy.run_path(Path(REAL).parent / "tools" / "measure.py")["measure"]
+    return scorer(
+        Path(REAL) / folder, str(Path(sys.executable).with_name("knuckle")), flags=["--threads", "1"], **selection
+    )
+
+
+def test_photos_of_dice():
+    totals = measure("dice", skip=["numerals", "symbol-face"])
+    assert totals.throws == 109
+    assert totals.right >= 106 and totals.silent <= 1 and totals.asked <= 10
+
+
+def test_clips_of_dice():
+    totals = measure("clips")
+    assert (totals.throws, totals.right) == (21, 21)
+    assert totals.asked <= 1 and totals.median_delay_s <= 0.25
+
+
+def test_photos_of_pigs():
+    totals = measure("pigs", only="scene")
+    assert totals.throws == 23
+    assert totals.pieces_right >= 37 and totals.silent == 0 and totals.asked <= 18

@@ -1,0 +1,30 @@
+"""Small samples of the long measures, so that their scripts keep working."""
+
+import re
+
+import onnx
+from onnx import TensorProto, helper
+
+from scripts import benchmark, measure_renders
+
+
+def test_most_rendered_pigs_and_bones_are_read():
+    for kind in "pig", "astragalus":
+        tally = measure_renders.measure_pieces(kind, 20)
+        assert tally["right"] > 0.7 * tally["pieces"] > 10
+
+
+def test_pigs_that_lie_well_apart_are_never_a_sure_oinker(tmp_path):
+    calls = measure_renders.measure_contact((3, 10), 20)
+    answers = {call.answer for call in calls}
+    assert "apart" in answers and "touching" not in answers
+    measure_renders.plot(calls, tmp_path / "plot.png")
+    assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_benchmark_takes_any_graph(tmp_path, capsys):
+    ends = ([helper.make_tensor_value_info(name, TensorProto.FLOAT, ["batch", 3, 640, 640])] for name in "xy")
+    graph = helper.make_graph([helper.make_node("Sigmoid", ["x"], ["y"])], "graph", *ends)
+    onnx.save(helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 17)]), tmp_path / "g.onnx")
+    benchmark.main(["--yardstick", str(tmp_path / "g.onnx"), "--only", "read", "--only", "idle", "--rounds", "1"])
+    assert re.match(r"read: 5 dice, .* ratio [\d.]+ of the yardstick\nidle: 0 model runs", capsys.readouterr().out)

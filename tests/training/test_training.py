@@ -1,0 +1,91 @@
+"""Rendering and training, on a tiny scale."""
+
+import json
+
+import cv2
+import numpy as np
+import onnx
+import pytest
+import torch
+from typer.testing import CliRunner
+
+from knuckle.cli import build_app
+from knuckle_models.card import MODEL_FILE, MODELS_VARIABLE, SHIPPED, Card
+from knuckle_models.runtime import Network
+from knuckle_training.chance import Chance
+from knuckle_training.render.pairs import pair_layout, true_gap_mm
+from knuckle_training.render.shards import read_shard, render_shards
+from knuckle_training.render.stills import render_scene
+from knuckle_training.train import crops
+from knuckle_training.train.loop import Trainer
+from knuckle_training.train.networks import ClassifierNet
+from knuckle_training.train.onnx_files import restore
+from knuckle_vision.reader import Reader
+
+
+def train(*words):
+    return CliRunner().invoke(
+        build_app(), ["train", *map(str, words), "--steps", "2", "--scenes", "10", "--threads", "1"]
+    )
+
+
+@pytest.fixture(scope="module")
+def runs(tmp_path_factory):
+    return tmp_path_factory.mktemp("runs")
+
+
+def test_a_seed_names_one_scene():
+    assert render_scene("d6", 7).picture == render_scene("d6", 7).picture != render_scene("d6", 8).picture
+
+
+def test_scenes_come_back_from_disk_as_they_were(tmp_path):
+    (shard,) = render_shards(tmp_path, "d6", range(7, 8))
+    (stored,), fresh = read_shard(shard), render_scene("d6", 7)
+    assert stored.picture == fresh.picture
+    assert [label.value for label in stored.labels] == [label.value for label in fresh.labels] != []
+
+
+@pytest.mark.parametrize("gap_mm", [0.0, 1.0, 6.0])
+def test_a_pair_of_pigs_has_the_gap_that_was_asked_for(gap_mm):
+    assert true_gap_mm(pair_layout(Chance(3), gap_mm)) == pytest.approx(gap_mm, abs=0.06)
+
+
+@pytest.mark.parametrize("name", ["segmenter", "d6", "contact"])
+def test_train_writes_a_model_that_the_reader_loads(name, runs, monkeypatch):
+    result = train(name, "--out", runs)
+    assert result.exit_code == 0, result.output
+    model = onnx.load(runs / name / MODEL_FILE)
+    assert (model.ir_version, model.opset_import[0].version) == (8, 17)
+    assert Card.load(runs / name).runs[0]["command"].startswith(f"knuckle train {name} --seed 0 --steps 2")
+    monkeypatch.setenv(MODELS_VARIABLE, str(runs))
+    assert Reader("d6,pig", threads=1).read(np.zeros((64, 64, 3), np.uint8)).status in ("empty", "unsure")
+
+
+def test_real_photos_are_credited_in_the_card(runs, tmp_path):
+    cv2.imwrite(str(tmp_path / "a.png"), render_scene("d6", 7).bgr)
+    row = {"file": "a.png", "repo": "ann/dice", "licence": "MIT", "labelled_by": "source", "kind": "d6", "tags": []}
+    (tmp_path / "labels.jsonl").write_text(json.dumps(row | {"values": [3], "boxes": [[10, 10, 60, 60, 3]]}))
+    result = train("segmenter", "--out", runs, "--real", tmp_path, "--start-from", "shipped")
+    assert result.exit_code == 0, result.output
+    assert any("ann/dice (MIT)" in credit for credit in Card.load(runs / "segmenter").data)
+
+
+def test_a_shipped_model_is_also_a_checkpoint():
+    network, bgr = ClassifierNet(6), np.random.default_rng(0).integers(0, 255, (2, 64, 64, 3), np.uint8)
+    restore(network, SHIPPED / "d6" / MODEL_FILE)
+    values = network.eval()(torch.from_numpy(bgr))[0].detach().numpy()
+    assert values == pytest.approx(Network(SHIPPED / "d6", 1)(bgr)[0], abs=1e-3)
+
+
+def test_training_learns_and_goes_on_from_its_checkpoint(tmp_path):
+    torch.manual_seed(0)
+    batch = [np.random.default_rng(0).integers(0, 255, (6, 64, 64, 3), np.uint8), np.arange(6), np.zeros(6, int)]
+    batches, checkpoint = iter(lambda: batch, None), tmp_path / "checkpoint.pt"
+    before = [*Trainer(ClassifierNet(6), 8, 0.01, checkpoint).run(batches, crops.crop_loss)]
+    after = [*Trainer(ClassifierNet(6), 10, 0.01, checkpoint).run(batches, crops.crop_loss)]
+    assert len(after) == 2 and after[0] < before[0] / 2
+
+
+def test_an_unknown_model_gets_the_list():
+    result = train("d7")
+    assert result.exit_code == 2 and "segmenter" in result.output
