@@ -38,7 +38,7 @@ def _photograph(chance: Chance, kind: str, layout: Layout, busy: bool) -> Scene:
     spread_mm = float(np.ptp([pose[:2, 3] for pose in layout.poses], axis=0).max())
     span_mm = spread_mm + length_mm * 2
     side_px = round(span_mm / length_mm * chance.uniform(*LENGTHS_PX))
-    camera = aim(chance, layout, span_mm, chance.uniform(0, STEEPEST_DEG), min(side_px, 640), wander=0.03)
+    camera = aim(chance, kinds()[kind], layout, span_mm, chance.uniform(0, STEEPEST_DEG), min(side_px, 640), 0.03)
     return photograph(chance, kinds()[kind], layout, camera, busy)
 
 

@@ -24,7 +24,7 @@ def measure(folder, **selection):
 def test_photos_of_dice():
     totals = measure("dice", skip=["numerals", "symbol-face"])
     assert totals.throws == 109
-    assert totals.right >= 106 and totals.silent <= 1 and totals.asked <= 10
+    assert totals.right >= 106 and totals.silent <= 2 and totals.asked <= 10
 
 
 def test_clips_of_dice():

@@ -22,6 +22,7 @@ class Verdicts:
     values: Array  # the chance of each of the card's values
     states: Array  # the chance of each of STATES
     embeddings: Array
+    slants: Array  # how far the top faces right and down, as sines: (0, 0) faces the camera
 
 
 def softmax(logits: Array) -> Array:
@@ -59,5 +60,6 @@ class Classifier:
 
     def __call__(self, crops: Array) -> Verdicts:
         batches = [self._network(crops[start : start + BATCH]) for start in range(0, len(crops), BATCH)]
-        values, states, embeddings = (np.concatenate(parts) for parts in zip(*batches, strict=True))
-        return Verdicts(softmax(values / self.card.temperature), softmax(states), embeddings)
+        values, states, embeddings, *slants = (np.concatenate(parts) for parts in zip(*batches, strict=True))
+        slants = slants or [np.zeros((len(crops), 2))]
+        return Verdicts(softmax(values / self.card.temperature), softmax(states), embeddings, slants[0])

@@ -103,12 +103,7 @@ def test_repeated_frames_mid_roll_are_no_rest():
     [
         ("d6", 5, lambda s: {"heading": 7 * s}),
         ("d6", 1, lambda s: {"heading": 7 * s}),
-        pytest.param(
-            "pig",
-            "razorback",
-            lambda s: {"lean_deg": 25 * math.sin(s * 14), "heading": math.pi / 2},
-            marks=pytest.mark.xfail(strict=True, reason="it looks the same as it rocks, so it is read early"),
-        ),
+        ("pig", "razorback", lambda s: {"lean_deg": 25 * math.sin(s * 14), "heading": math.pi / 2}),
     ],
     ids=["a 5 spins flat", "a 1 spins flat", "a pig rocks"],
 )

@@ -7,7 +7,7 @@ from knuckle_models.contact import GAPS, Chances
 from knuckle_models.segmenter import RAYS
 from knuckle_vision.examiner import Finding
 from knuckle_vision.finder import Sighting
-from knuckle_vision.judging import sift, to_piece
+from knuckle_vision.judging import sift, to_pieces
 from knuckle_vision.touching import judge_contact
 
 CARD = Card("d6", "classifier", "", [1, 2, 3, 4, 5, 6], sure_from=0.9)
@@ -22,7 +22,7 @@ def finding(x=300, diameter=60, score=0.9, confidence=0.999, **states):
     chances = np.array([states.get(state, 0.0) for state in STATES])
     chances[0] = 1 - chances.sum()
     values = np.array([confidence, *[(1 - confidence) / 5] * 5])
-    return Finding(sighting(x, diameter, score), CARD, values, chances)
+    return Finding(sighting(x, diameter, score), CARD, values, chances, np.zeros(2))
 
 
 @pytest.mark.parametrize(
@@ -37,7 +37,7 @@ def finding(x=300, diameter=60, score=0.9, confidence=0.999, **states):
     ],
 )
 def test_each_doubt_has_its_reason(options, doubt):
-    assert to_piece(finding(**options), SIZE_WH).doubt == doubt
+    assert to_pieces([finding(**options)], SIZE_WH)[0].doubt == doubt
 
 
 def test_pieces_come_from_left_to_right_without_their_own_pips():

@@ -22,6 +22,7 @@ class Label:
     state: str | None = "ok"  # "ok", "cocked" or "hidden"; None on the borderline between them
     visible: float = 1.0  # the share of its top that shows
     view_deg: float = 0.0  # how far off vertical the camera sees it
+    slant: tuple[float, float] | None = None  # the way that its top faces, as `Verdicts.slants` has it
 
     @cached_property
     def circle(self) -> tuple[Array, float]:

@@ -23,6 +23,7 @@ class Finding:
     card: Card
     values: Array  # the chance of each of the card's values
     states: Array  # the chance of each of STATES
+    slant: Array  # the way that its top faces
 
     @property
     def presence(self) -> float:
@@ -51,10 +52,8 @@ class Examiner:
         crops = np.array([cut_crop(bgr, sighting.centre, sighting.diameter) for sighting in sightings])
         opinions = []
         for classifier in self._classifiers:
-            verdicts = classifier(crops)
-            opinions.append(
-                [*map(Finding, sightings, [classifier.card] * len(crops), verdicts.values, verdicts.states)]
-            )
+            verdicts, cards = classifier(crops), [classifier.card] * len(crops)
+            opinions.append([*map(Finding, sightings, cards, verdicts.values, verdicts.states, verdicts.slants)])
         best = [max(findings, key=lambda finding: finding.presence) for findings in zip(*opinions, strict=True)]
         return [self._vote(bgr, finding, earlier[index] if earlier else ()) for index, finding in enumerate(best)]
 
@@ -67,4 +66,4 @@ class Examiner:
         classifier = next(classifier for classifier in self._classifiers if classifier.card is first.card)
         more = classifier(np.array([*views, *earlier]))
         values, states = np.vstack([first.values, more.values]), np.vstack([first.states, more.states])
-        return Finding(first.sighting, first.card, values.mean(0), states.mean(0))
+        return Finding(first.sighting, first.card, values.mean(0), states.mean(0), more.slants.mean(0))

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from itertools import compress
 
 import cv2
 import numpy as np
 
 from knuckle_models.runtime import Array
 from knuckle_vision.examiner import Finding
+from knuckle_vision.leaning import leaning
 from knuckle_vision.reading import Piece, Reason
 
 DOUBTFUL_PRESENCE = 1.5  # log odds this near to even, on either side, are worth a question
@@ -65,15 +67,21 @@ def _share_within(outline: Array, bounds: Array) -> float:
     return float(cv2.intersectConvexConvex(hull, around)[0] / max(cv2.contourArea(hull), 1e-6))
 
 
-def to_piece(finding: Finding, size_wh: tuple[int, int]) -> Piece:
+def to_pieces(findings: Sequence[Finding], size_wh: tuple[int, int]) -> tuple[Piece, ...]:
+    doubts = {finding: _doubt(finding, size_wh) for finding in findings}
+    if dice := [one for one in findings if one.card.flat_topped and doubts[one] in (None, Reason.LOW_CONFIDENCE)]:
+        slants, centres = np.array([die.slant for die in dice]), np.array([die.sighting.centre for die in dice])
+        doubts |= dict.fromkeys(compress(dice, leaning(slants, centres, size_wh)), Reason.COCKED)
+    return tuple(_to_piece(finding, doubts[finding], size_wh) for finding in findings)
+
+
+def _to_piece(finding: Finding, doubt: Reason | None, size_wh: tuple[int, int]) -> Piece:
     outline = np.rint(finding.sighting.outline.clip(0, size_wh)).astype(int)
     (left, top), (right, bottom) = outline.min(0).tolist(), outline.max(0).tolist()
     guesses = tuple((finding.card.values[i], float(finding.values[i])) for i in np.argsort(-finding.values)[:GUESSES])
     value, confidence = guesses[0]
     points = tuple((x, y) for x, y in outline.tolist())
-    return Piece(
-        finding.card.name, value, confidence, (left, top, right, bottom), points, _doubt(finding, size_wh), guesses
-    )
+    return Piece(finding.card.name, value, confidence, (left, top, right, bottom), points, doubt, guesses)
 
 
 def _doubt(finding: Finding, size_wh: tuple[int, int]) -> Reason | None:

@@ -15,7 +15,7 @@ from knuckle_models.segmenter import Segmenter
 from knuckle_vision.examiner import Examiner, Finding
 from knuckle_vision.finder import Finder, Sighting, distinct
 from knuckle_vision.hands import Hands
-from knuckle_vision.judging import SURE_PRESENCE, first_reason, sift, to_piece
+from knuckle_vision.judging import SURE_PRESENCE, first_reason, sift, to_pieces
 from knuckle_vision.reading import Contact, Reading, Reason, Status
 from knuckle_vision.touching import judge_contact
 
@@ -94,7 +94,7 @@ class Reader:
     ) -> Reading:
         """The reading that the findings make. `doubt` is one that the caller has already."""
         kept, may_be_more = sift(findings)
-        pieces = tuple(to_piece(finding, (bgr.shape[1], bgr.shape[0])) for finding in kept)
+        pieces = to_pieces(kept, (bgr.shape[1], bgr.shape[0]))
         doubts, touch = [piece.doubt for piece in pieces], None
         if self._contact is not None and pieces:
             pigs = [finding.sighting for finding in kept if finding.card.name == contact.KIND]

@@ -22,6 +22,8 @@ SAME_LOOK = 0.88  # a correlation that a die turned by 10 degrees falls below
 FASTEST_AT_REST = 2.0  # diameters a second, after the camera's own drift: a handheld camera over a plain table
 RENEW_LOOK_S = 0.4  # after this long a track takes a new patch, so that slow changes of light and angle pass
 UNSEEN_S = 1.0  # how long a track that looks the same outlives the segmenter's last sight of it
+# A rocking piece looks much the same in its middle, but its outline swells and shrinks.
+ROCKING_GROWTH, ROCKING_LOOK, LONGEST_ROCKING_S = 1.1, 0.97, 2.5
 HELD_SHARE = 0.45  # of the ring round a piece that is hand
 TOUCHED_SHARE = 0.3  # of a wider disc
 
@@ -39,6 +41,16 @@ class Track:
     accounted: bool = False  # it has been part of a rest already
     scenery: bool = False  # it was there before anything was thrown, and is not clearly a piece
     crops: deque[Array] = field(default_factory=lambda: deque(maxlen=3))
+
+    def __post_init__(self) -> None:
+        self._born_s, self._rest_diameter = self.since_s, self.sighting.diameter
+
+    def notice_rocking(self, likeness: float) -> None:
+        """Start its rest again if its last sighting shows that it still rocks."""
+        small, large = sorted((self._rest_diameter, self.sighting.diameter))
+        settling = not self.accounted and self.seen_s - self._born_s < LONGEST_ROCKING_S
+        if settling and likeness < ROCKING_LOOK and large > small * ROCKING_GROWTH:
+            self.since_s, self._rest_diameter = self.seen_s, self.sighting.diameter
 
 
 class Tracker:
@@ -84,6 +96,7 @@ class Tracker:
         else:
             unclaimed.remove(nearest)
             track.sighting, track.seen_s = nearest, time_s
+            track.notice_rocking(likeness)
             if time_s - track.look_s > RENEW_LOOK_S:
                 track.look, track.look_s = patch(bgr, nearest.centre, nearest.diameter), time_s
                 track.look_diameter = nearest.diameter

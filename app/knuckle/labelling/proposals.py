@@ -26,7 +26,8 @@ class _AnyPiece(Classifier):
 
     def __call__(self, crops: Array) -> Verdicts:
         states = [{"ok": 1 - LEAST_SCORE, "none": LEAST_SCORE}.get(state, 0) for state in STATES]
-        return Verdicts(np.ones((len(crops), 1)), np.tile(states, (len(crops), 1)), np.zeros((len(crops), 0)))
+        rows = len(crops)
+        return Verdicts(np.ones((rows, 1)), np.tile(states, (rows, 1)), np.zeros((rows, 0)), np.zeros((rows, 2)))
 
 
 class Readers:

@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from knuckle_training.render.geometry import Array, moved, unit
+from knuckle_training.render.geometry import Array, looking, moved, unit
 from knuckle_training.render.stage import Camera, Thing
 from knuckle_training.scenes import Label
 from knuckle_training.shapes.kind import Kind, Shape
@@ -39,4 +39,13 @@ def label(kind: Kind, shape: Shape, thing: Thing, camera: Camera, ids: Array, he
     legible = visible > 0.7 and tilt_deg < kind.cocked_deg * 1.5 and view_deg < kind.steepest_view_deg
     outline = cv2.convexHull(camera.pixels(moved(shape.mesh.points, thing.pose)).astype(np.float32))
     outline = cv2.approxPolyDP(outline, 0.4, True).reshape(-1, 2)
-    return Label(kind.name, value if legible else None, outline, state, visible, view_deg)
+    slant = _slant(thing.pose[:3, :3] @ shape.nearest_rest(thing.pose)[1], thing.pose[:3, 3], camera)
+    return Label(kind.name, value if legible else None, outline, state, visible, view_deg, slant)
+
+
+def _slant(facing: Array, spot: Array, camera: Camera) -> tuple[float, float]:
+    """How far a direction points right and down, for a camera turned to look straight at the spot."""
+    right, down, _ = looking(camera.eye, camera.target, camera.roll)[:3, :3]
+    ray = unit(spot - camera.eye)
+    x, y = unit([np.cross(down, ray), np.cross(ray, right)]) @ unit(facing)
+    return round(float(x), 3), round(float(y), 3)

@@ -29,7 +29,7 @@ def render_pair(seed: int) -> Scene:
     )
     layout = pair_layout(chance, gap_mm, how)
     span_mm = max(shape.radius_mm for shape in layout.shapes) * chance.uniform(3.7, 4.2) + gap_mm
-    camera = aim(chance, layout, span_mm, chance.triangular(0, kind.steepest_view_deg, 15), SIDE_PX, wander=0.03)
+    camera = aim(chance, kind, layout, span_mm, chance.triangular(0, kind.steepest_view_deg, 15), SIDE_PX, wander=0.03)
     return replace(photograph(chance, kind, layout, camera, busy=False), gap_mm=gap_mm, piggyback=how == "piggyback")
 
 

@@ -20,7 +20,6 @@ from knuckle_training.shapes.kind import Kind
 
 SIDE_PX = 416
 SEEDS_PER_LAYOUT = 5  # physics costs more than drawing, so neighbouring seeds dress the same throw differently
-ANY_ROLL_DEG = 36  # a camera tilted further is held upright, which is what tells a top face from a side
 
 
 def render_scene(kind_name: str, seed: int) -> Scene:
@@ -75,17 +74,18 @@ def _camera(chance: Chance, kind: Kind, layout: Layout) -> Camera:
     size_mm = 2 * max(shape.radius_mm for shape in layout.shapes)
     span_mm = (float(np.ptp(spots[:, :2], axis=0).max()) + size_mm * 1.3) * chance.uniform(0.9, 1.4)
     span_mm = min(max(span_mm, size_mm * chance.spread(2.2, 8)), size_mm * 11)
-    return aim(
-        chance, layout, span_mm, chance.triangular(0, kind.steepest_view_deg, kind.steepest_view_deg / 4), SIDE_PX
-    )
+    tilt_deg = chance.triangular(0, kind.steepest_view_deg, kind.steepest_view_deg / 4)
+    return aim(chance, kind, layout, span_mm, tilt_deg, SIDE_PX)
 
 
-def aim(chance: Chance, layout: Layout, span_mm: float, tilt_deg: float, side_px: int, wander: float = 0.15) -> Camera:
+def aim(
+    chance: Chance, kind: Kind, layout: Layout, span_mm: float, tilt_deg: float, side_px: int, wander: float = 0.15
+) -> Camera:
     """A camera that looks at the middle of the pieces, or up to `wander` of its picture's width aside."""
     spots = np.array([pose[:3, 3] for pose in layout.poses])
     target = (spots.min(0) + spots.max(0)) / 2 + direction(chance.angle()) * span_mm * chance.uniform(0, wander)
     distance_mm = max(span_mm * chance.spread(1.2, 5), 110)
-    roll = chance.angle() if tilt_deg < ANY_ROLL_DEG else chance.around(0.5)
+    roll = chance.angle() if tilt_deg < kind.upright_from_deg else chance.around(0.35)
     eye = target + direction(chance.angle(), math.radians(tilt_deg)) * distance_mm
     return Camera(eye, target, span_mm, (side_px, side_px), roll)
 

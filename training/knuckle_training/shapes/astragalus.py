@@ -125,5 +125,6 @@ KIND = Kind(
     counts={1: 1, 2: 0.7, 3: 0.5, 4: 5, 5: 3, 8: 0.7},
     cocked_deg=36,
     steepest_view_deg=62,
+    upright_from_deg=20,
     mirrors=False,
 )

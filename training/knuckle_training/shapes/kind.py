@@ -12,6 +12,8 @@ from knuckle_training.render.material import Material
 from knuckle_training.render.mesh import Mesh
 from knuckle_vision.reading import Value
 
+ANY_ROLL_DEG = 36  # a camera tilted further is always held upright, which is what tells a top face from a side
+
 
 @dataclass(frozen=True, eq=False)
 class Shape:
@@ -29,11 +31,17 @@ class Shape:
     def lowest_mm(self, rotation: Array) -> float:
         return float((np.concatenate(self.hulls) @ rotation[2]).min()) * self.scale
 
+    @property
+    def rests(self) -> list[tuple[Value, Array]]:
+        return [*self.ups.items()]
+
+    def nearest_rest(self, pose: Array) -> tuple[Value, Array]:
+        return max(self.rests, key=lambda rest: float(rest[1] @ pose[2, :3]))
+
     def showing(self, pose: Array) -> tuple[Value, float]:
         """The value that is nearest to up, and how many degrees it is off."""
-        up = unit(pose[2, :3])
-        value = max(self.ups, key=lambda value: float(self.ups[value] @ up))
-        return value, math.degrees(math.acos(min(1.0, float(unit(self.ups[value]) @ up))))
+        value, up = self.nearest_rest(pose)
+        return value, math.degrees(math.acos(min(1.0, float(unit(up) @ unit(pose[2, :3])))))
 
 
 @dataclass(frozen=True)
@@ -46,4 +54,6 @@ class Kind:
     cocked_deg: float  # tilted further than this, a piece is cocked
     steepest_view_deg: float  # seen from further off vertical, it cannot be read
     mirrors: bool  # whether its mirror image shows the same value
+    flat_topped: bool = False  # whether its slant shows well enough to tell when it leans
+    upright_from_deg: float = ANY_ROLL_DEG  # from this tilt on, a camera is taken to be held upright
     scene_share: float = 0.25  # of the scenes that a recipe asks for, how many this kind needs

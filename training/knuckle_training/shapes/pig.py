@@ -107,5 +107,6 @@ KIND = Kind(
     cocked_deg=22,
     steepest_view_deg=62,
     mirrors=False,
+    upright_from_deg=12,  # a trotter seen from 19 degrees behind looks like a snouter seen from 19 degrees ahead
     scene_share=0.125,  # most pigs come from the pairs
 )

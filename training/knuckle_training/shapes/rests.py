@@ -26,10 +26,9 @@ class UnevenShape(Shape):
 
     other_ups: Sequence[tuple[Value, Array]] = field(default=())
 
-    def showing(self, pose: Array) -> tuple[Value, float]:
-        up = unit(pose[2, :3])
-        value, nearest = max((*self.ups.items(), *self.other_ups), key=lambda rest: float(rest[1] @ up))
-        return value, degrees_between(nearest, up)
+    @property
+    def rests(self) -> list[tuple[Value, Array]]:
+        return [*self.ups.items(), *self.other_ups]
 
 
 def degrees_between(a: Array, b: Array) -> float:

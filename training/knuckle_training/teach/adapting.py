@@ -31,7 +31,7 @@ class Adapter:
         optimisers = {name: _Adam(kernel) for name, kernel in [*self.graph.kernels.items()][:TUNED_LAYERS]}
         for step in range(steps):
             crops, truth = self._drill.batch(BATCH)
-            (values, states, _), backward = self.graph.run(crops, optimisers)
+            (values, states, *_), backward = self.graph.run(crops, optimisers)
             gradients = backward([_value_gradient(values, truth), _state_gradient(states, truth)])
             for name, optimiser in optimisers.items():
                 optimiser.step(gradients[name], RATE * min((step + 1) / WARM_UP_STEPS, 1 - step / steps))

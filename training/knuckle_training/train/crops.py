@@ -7,14 +7,13 @@ import cv2
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import cross_entropy, smooth_l1_loss
 
 from knuckle_models.classifier import CROP_MARGIN, CROP_PX, STATES, to_crop_size
 from knuckle_training.chance import Chance
-from knuckle_training.render.stills import ANY_ROLL_DEG
-from knuckle_training.scenes import Array, Scene
+from knuckle_training.scenes import Array, Label, Scene
 from knuckle_training.sensor import develop
-from knuckle_training.shapes.kind import Kind
+from knuckle_training.shapes.kind import ANY_ROLL_DEG, Kind
 
 BATCH = 128
 REAL_SCENE_SHARE = 0.1
@@ -22,11 +21,14 @@ SMALLEST_CROP_PX = 24
 COCKED_REPEATS = 3  # cocked pieces are rare, and hard to tell from flat ones seen at a slant
 CRISP_SHARE = 0.3  # a large photo's crop is shrunk so far that little of the camera's faults is left
 UNKNOWN = -1  # a value that does not show, or a state on the borderline
+NO_SLANT = np.full(2, np.nan, np.float32)
+SLANT_WEIGHT = 3.0
+SIDEWAYS_SHARE = 0.08  # of slightly tilted cameras, those that are mounted any way round after all
 NONE = STATES.index("none")
 
 
 def crop_samples(chance: Chance, kind: Kind, rendered: Sequence[Scene], real: Sequence[Scene]) -> Iterator[list[Array]]:
-    """Each is a crop, the index of its value, and the index of its state."""
+    """Each is a crop, the index of its value, the index of its state, and its slant."""
     steep = [scene for scene in rendered if scene.labels and scene.labels[0].view_deg > ANY_ROLL_DEG]
     rendered = [*rendered, *steep]  # they are few, and the hardest
     while True:
@@ -34,7 +36,7 @@ def crop_samples(chance: Chance, kind: Kind, rendered: Sequence[Scene], real: Se
         yield from ([np.asarray(part) for part in crop] for crop in _crops(chance, kind, scene))
 
 
-def crop_loss(outputs: tuple[Tensor, ...], value: Tensor, state: Tensor) -> Tensor:
+def crop_loss(outputs: tuple[Tensor, ...], value: Tensor, state: Tensor, slant: Tensor | None = None) -> Tensor:
     values, states = outputs[0].float(), outputs[1].float()
     # Where the value does not show, the answer is pulled toward even odds, so that confidence means something.
     known, graded = value != UNKNOWN, state != UNKNOWN
@@ -42,10 +44,14 @@ def crop_loss(outputs: tuple[Tensor, ...], value: Tensor, state: Tensor) -> Tens
     value_loss += torch.where(known, 0.0, -0.1 * (values.log_softmax(1).mean(1) + math.log(values.shape[1])))
     some_piece = -states.log_softmax(1)[:, :NONE].logsumexp(1)
     state_loss = torch.where(graded, cross_entropy(states, state.clamp(0), reduction="none"), some_piece)
-    return (value_loss + 0.6 * state_loss).mean()
+    loss = (value_loss + 0.6 * state_loss).mean()
+    if slant is not None:
+        misses = smooth_l1_loss(outputs[3].float(), slant.nan_to_num(), reduction="none", beta=0.05)
+        loss = loss + SLANT_WEIGHT * (misses * slant.isfinite()).mean()
+    return loss
 
 
-def _crops(chance: Chance, kind: Kind, scene: Scene) -> Iterator[tuple[Array, int, int]]:
+def _crops(chance: Chance, kind: Kind, scene: Scene) -> Iterator[tuple[Array, int, int, Array]]:
     bgr = scene.bgr
     labels = [label for label in scene.labels if label.visible > 0.45 and label.circle[1] > SMALLEST_CROP_PX]
     cocked = [label for label in labels if label.state == "cocked" and label.kind == kind.name]
@@ -53,15 +59,16 @@ def _crops(chance: Chance, kind: Kind, scene: Scene) -> Iterator[tuple[Array, in
         centre, diameter = label.circle
         centre = centre + chance.numpy.normal(0, 0.045 * diameter, 2)
         diameter *= math.exp(chance.gauss(-0.04, 0.1))  # the segmenter's outlines tend to cut off ears and corners
-        crop = _cut(chance, kind, scene, bgr, centre, diameter, label.view_deg)
+        crop, slant = _cut(chance, kind, scene, bgr, centre, diameter, label)
         if label.kind != kind.name:
-            yield crop, UNKNOWN, NONE
+            yield crop, UNKNOWN, NONE, NO_SLANT
         else:
             value = UNKNOWN if label.value is None else kind.values.index(label.value)
-            yield crop, value, UNKNOWN if label.state is None else STATES.index(label.state)
+            state = UNKNOWN if label.state is None else STATES.index(label.state)
+            yield crop, value, state, slant if label.visible > 0.7 else NO_SLANT
     for centre, diameter in _mistakes(chance, scene, bgr) if scene.complete else ():
         if not any(label.could_be(centre, diameter) for label in scene.labels):
-            yield _cut(chance, kind, scene, bgr, centre, diameter, 0), UNKNOWN, NONE
+            yield _cut(chance, kind, scene, bgr, centre, diameter)[0], UNKNOWN, NONE, NO_SLANT
 
 
 def _mistakes(chance: Chance, scene: Scene, bgr: Array) -> Iterator[tuple[Array, float]]:
@@ -89,13 +96,14 @@ def _mistakes(chance: Chance, scene: Scene, bgr: Array) -> Iterator[tuple[Array,
 
 
 def _cut(
-    chance: Chance, kind: Kind, scene: Scene, bgr: Array, centre: Array, diameter: float, view_deg: float
-) -> Array:
-    """A turned and stretched crop, as a camera with fewer pixels might have taken it."""
+    chance: Chance, kind: Kind, scene: Scene, bgr: Array, centre: Array, diameter: float, label: Label | None = None
+) -> tuple[Array, Array]:
+    """A turned and stretched crop, as a camera with fewer pixels might have taken it; and the piece's slant in it."""
     side = diameter * CROP_MARGIN
     seen_px = max(8, round(min(side, CROP_PX, chance.spread(SMALLEST_CROP_PX, 170))))
     drawn_px = seen_px * (2 if side > seen_px * 1.15 else 1)
-    upright = view_deg > ANY_ROLL_DEG or (not scene.rendered and chance.flip(0.7))
+    upright_from_deg = ANY_ROLL_DEG if chance.flip(SIDEWAYS_SHARE) else kind.upright_from_deg
+    upright = (label is not None and label.view_deg > upright_from_deg) or (not scene.rendered and chance.flip(0.7))
     angle = chance.around(0.25) if upright else chance.angle()
     squash = chance.uniform(1, 1.55) if scene.rendered and chance.flip(0.15) else 1.0
     stretch = np.diag(chance.choice([(1, squash), (squash, 1)])) / squash**0.15
@@ -107,4 +115,5 @@ def _cut(
     crop = cv2.warpAffine(bgr, matrix, (drawn_px, drawn_px), flags=flags, borderMode=cv2.BORDER_REPLICATE)
     crop = cv2.resize(crop, (seen_px, seen_px), interpolation=cv2.INTER_AREA)
     harsh = scene.rendered and not chance.flip(CRISP_SHARE)
-    return to_crop_size(develop(chance, crop, 1.0 if harsh else 0.4))
+    slant = NO_SLANT if label is None or label.slant is None or squash > 1.2 else label.slant @ rotation @ mirror
+    return to_crop_size(develop(chance, crop, 1.0 if harsh else 0.4)), slant.astype(np.float32)

@@ -86,7 +86,7 @@ class _Job:
         scenes = self._mined(own[:MINED_SCENES] + tables) + own[MINED_SCENES:] + others
         real = self._mined([photo.scene for photo in self._photos])
         shape = f"uint8 BGR (batch, {CROP_PX}, {CROP_PX}, 3), each crop {CROP_MARGIN} times the piece's diameter"
-        card = Card(kind.name, "classifier", shape, list(kind.values))
+        card = Card(kind.name, "classifier", shape, list(kind.values), flat_topped=kind.flat_topped)
         self._learn(
             trainer, lambda chance: crops.crop_samples(chance, kind, scenes, real), crops.BATCH, crops.crop_loss, card
         )

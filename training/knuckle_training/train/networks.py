@@ -87,15 +87,16 @@ class _CropNet(Net):
 
 
 class ClassifierNet(_CropNet):
-    outputs: ClassVar = ["values", "states", "embedding"]
+    outputs: ClassVar = ["values", "states", "embedding", "slant"]
 
     def __init__(self, value_count: int) -> None:
         super().__init__()
         self.value_head, self.state_head = nn.Linear(128, value_count), nn.Linear(128, len(STATES))
+        self.slant_head = nn.Linear(128, 2)
 
-    def forward(self, bgr: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    def forward(self, bgr: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         embedding = self.embedding(bgr)
-        return self.value_head(embedding), self.state_head(embedding), embedding
+        return self.value_head(embedding), self.state_head(embedding), embedding, self.slant_head(embedding)
 
 
 class ContactNet(_CropNet):

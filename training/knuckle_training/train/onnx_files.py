@@ -3,6 +3,7 @@
 import warnings
 from pathlib import Path
 
+import numpy as np
 import onnx
 import torch
 from onnx import numpy_helper
@@ -31,7 +32,15 @@ def export(network: Net, path: Path) -> None:
     model.ir_version = IR_VERSION
     for node in model.graph.node:
         node.ClearField("name")  # nothing reads them
+    for tensor in model.graph.initializer:
+        if tensor.data_type == onnx.TensorProto.FLOAT and len(tensor.dims) > 1:
+            tensor.raw_data = _rounded(tensor.raw_data)
     onnx.save(model, path)
+
+
+def _rounded(floats: bytes) -> bytes:
+    """Only the upper 16 bits of each weight count. With the rest zero, a wheel packs it into half the room."""
+    return ((np.frombuffer(floats, "<u4") + 0x8000) & 0xFFFF0000).astype("<u4").tobytes()
 
 
 def restore(network: Net, path: Path) -> None:
