@@ -50,6 +50,7 @@ def touch(page, *fingers):
     starts, ends = ([dict(zip("xy", on_screen(page, *each[end]), strict=True)) for each in fingers] for end in (0, 1))
     for kind, points in ("touchStart", starts), ("touchMove", ends), ("touchEnd", []):
         session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+        page.wait_for_timeout(120)  # a finger that lifts as it moves is a fling, which swallows the next tap
     page.evaluate("new Promise(requestAnimationFrame)")
     settled(page)
 
