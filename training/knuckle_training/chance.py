@@ -21,6 +21,11 @@ class Chance(random.Random):
         self._block = seed // SEEDS_PER_BLOCK
         self.numpy = np.random.default_rng(self.getrandbits(64))
 
+    @property
+    def first_seed(self) -> int:
+        """The first of this block's seeds."""
+        return self._block * SEEDS_PER_BLOCK
+
     def flip(self, chance: float) -> bool:
         return self.random() < chance
 
@@ -39,4 +44,4 @@ class Chance(random.Random):
 
     def pooled(self, size: int) -> int:
         """One of this block's `size` asset seeds, so that a cache of the assets is hit often."""
-        return self._block * SEEDS_PER_BLOCK + self.randrange(size)
+        return self.first_seed + self.randrange(size)
