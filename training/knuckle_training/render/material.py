@@ -35,7 +35,7 @@ class Layer:
 class Markings:
     """Cube maps, looked up by the direction from a piece's origin (see `texel_points`)."""
 
-    ink: Array  # (6, n, n, 2): the share of ink, and of second ink
+    ink: Array  # (6, n, n, 2 or 4): the share of ink, of second ink, then of green or blue ink, and of blue alone
     relief: Array  # (6, n, n, 3): what engraving adds to the normal
 
 

@@ -15,6 +15,7 @@ uniform samplerCube ink_map, relief_map;
 uniform mat3 rotation;
 uniform vec3 ink, second_ink;
 uniform float ink_shine, clear, half_mm;
+const vec3 GREEN_INK = vec3(0.06, 0.48, 0.24), BLUE_INK = vec3(0.1, 0.22, 0.64);
 #endif
 
 in vec3 world, local, world_normal, painted;
@@ -70,7 +71,9 @@ void main() {
         float edge = 1.0 - dot(pow(abs(normal * rotation), vec3(8)), vec3(1));
         albedo = mix(seen_through(albedo, normal, view), albedo * 1.2 + shine * 0.5 * first, edge * 0.7);
     }
-    vec2 inked = max(texture(ink_map, local).rg, painted.xy);
+    vec4 inks = texture(ink_map, local);
+    vec2 inked = max(inks.rg, painted.xy);
+    albedo = mix(albedo, mix(GREEN_INK, BLUE_INK, min(inks.a / max(inks.b, 0.004), 1.0)), inks.b);
     albedo = mix(mix(albedo, ink, inked.x), second_ink, inked.y) * (1.0 - painted.z);
     vec3 relief = texture(relief_map, local).rgb * 2.0 - 1.0;
     albedo *= 1.0 - 0.2 * length(relief);

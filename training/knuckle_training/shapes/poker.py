@@ -1,0 +1,42 @@
+"""Poker dice."""
+
+from dataclasses import replace
+
+from knuckle_training.chance import Chance
+from knuckle_training.render import material as look
+from knuckle_training.render.material import Material
+from knuckle_training.shapes.cards import card_markings
+from knuckle_training.shapes.cube import cube, faces_of, flat_reach
+from knuckle_training.shapes.cube_finish import cube_finish
+from knuckle_training.shapes.kind import Kind, Shape
+
+VALUES = ("9", "10", "j", "q", "k", "a")
+ORDERS = 30  # makers agree on no order of the faces
+
+
+def _shape(chance: Chance) -> Shape:
+    faces = Chance(chance.randrange(ORDERS), "poker faces").sample(VALUES, 6)
+    return cube(chance, faces, chance.triangular(13, 22, 16))
+
+
+def _material(chance: Chance, shape: Shape) -> Material:
+    make = chance.weighted({"white": 10, "wood": 1, "plain": 0.8})
+    finish = cube_finish(chance, make, shape.scale * 2)
+    red = look.hsv(chance.around(0.025), chance.uniform(0.7, 1), chance.uniform(0.55, 0.92))
+    markings = card_markings(chance.pooled(5), faces_of(shape), flat_reach(shape))
+    if make != "plain" or look.brightness(finish.colour) > 0.72:  # coloured inks need a pale body, or a black one
+        return replace(finish, ink=look.dark(chance), second_ink=red, markings=markings)
+    body = look.dark(chance)
+    return replace(finish, colour=body, layers=(), ink=look.pale(chance), second_ink=red, markings=markings)
+
+
+KIND = Kind(
+    name="poker",
+    values=VALUES,
+    shape=_shape,
+    material=_material,
+    counts={1: 1, 2: 1, 3: 2, 5: 8, 7: 2, 10: 1},
+    cocked_deg=15,
+    steepest_view_deg=52,
+    mirrors=False,
+)
