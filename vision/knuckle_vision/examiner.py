@@ -63,7 +63,8 @@ class Examiner:
         if clear or first.presence < HOPELESS_PRESENCE:
             return first
         centre, diameter = first.sighting.centre, first.sighting.diameter
-        views = [cut_crop(bgr, centre + np.multiply(shift, diameter), diameter * zoom) for shift, zoom in OTHER_VIEWS]
+        bulk = first.sighting.bulk  # a longer step would centre the crop on the stick beside this one
+        views = [cut_crop(bgr, centre + np.multiply(shift, bulk), diameter * zoom) for shift, zoom in OTHER_VIEWS]
         classifier = next(classifier for classifier in self._classifiers if classifier.card is first.card)
         more = classifier(np.array([*views, *earlier]))
         values, states = np.vstack([first.values, more.values]), np.vstack([first.states, more.states])

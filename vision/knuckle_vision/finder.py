@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from knuckle_models.runtime import Array
 from knuckle_models.segmenter import STRIDE, Segmenter
 from knuckle_vision.hands import Hands
+from knuckle_vision.slender import BULK_SHARE, long_axis, straightened
 
 FIRST_PASS_PIXELS = 448 * 252  # what a Pi can afford on every look
 LEAST_SCORE = 0.15  # low, since the classifier has the last word
@@ -21,6 +23,8 @@ COARSE_STEPS, FINER_STEP = (2.35, 4.7), 4  # between the scales of its passes
 THOROUGH_SCALE = 0.3  # a die 20 px wide still shows
 TILE_PX, TILE_OVERLAP_PX = 896, 64
 MOST_CLOSER_LOOKS = 40
+PARALLEL_DEG = 20  # two looks at one slender piece agree on its direction to within this
+IN_LINE = 0.06  # of a slender piece's length; the middle of one that lies beside it is twice as far aside
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,9 +44,32 @@ class Sighting:
     def shifted(self, step: Array) -> "Sighting":
         return Sighting(self.score, self.outline + step, self.centre + step, self.diameter)
 
+    @cached_property
+    def axis(self) -> Array | None:
+        """The direction in which it runs, if it is slender."""
+        return long_axis(self.outline)
+
+    @property
+    def bulk(self) -> float:
+        """The diameter of a round piece that would need as close a look."""
+        return self.diameter if self.axis is None else self.diameter * BULK_SHARE
+
+    def crosses(self, other: "Sighting") -> bool:
+        """Whether both are slender, and they run in different directions."""
+        if self.axis is None or other.axis is None:
+            return False
+        return bool(abs(self.axis @ other.axis) < math.cos(math.radians(PARALLEL_DEG)))
+
+    def in_line(self, point: Array) -> bool:
+        """Whether a point lies on the line through a slender sighting. A round one has lines in all directions."""
+        return self.axis is None or bool(
+            abs((point - self.centre) @ (self.axis[::-1] * (1, -1))) < IN_LINE * self.diameter
+        )
+
     def same_as(self, other: "Sighting") -> bool:
         small, large = sorted((self.diameter, other.diameter))
-        return large < small * 1.7 and math.dist(self.centre, other.centre) < 0.3 * small
+        near = large < small * 1.7 and math.dist(self.centre, other.centre) < 0.3 * small
+        return near and not self.crosses(other) and (self.in_line(other.centre) or other.in_line(self.centre))
 
 
 def shrink(picture: Array, scale: float) -> Array:
@@ -72,14 +99,14 @@ class Finder:
         if not (sure and all(sighting.diameter * scale < LARGE_PX for sighting in sure) and are_pieces(sure)):
             for step in COARSE_STEPS:
                 found += _well_sized(self._look(shrink(small, 1 / step), scale / step)[0], scale / step)
-        tiny = [sighting for sighting in first if sighting.diameter * scale < SMALL_PX]
+        tiny = [sighting for sighting in first if sighting.bulk * scale < SMALL_PX]
         found += self._search(bgr, tiny, scale) if thorough else self._closer(bgr, distinct(tiny))
         return distinct(found), Hands(hands, bgr.shape[1] / small.shape[1] * STRIDE)
 
     def _search(self, bgr: Array, tiny: list[Sighting], scale: float) -> list[Sighting]:
         while scale < THOROUGH_SCALE * 0.85:
             limit_px, scale = SMALL_PX / scale, min(scale * FINER_STEP, THOROUGH_SCALE)
-            tiny += [sighting for sighting in self._tiled(shrink(bgr, scale), scale) if sighting.diameter < limit_px]
+            tiny += [sighting for sighting in self._tiled(shrink(bgr, scale), scale) if sighting.bulk < limit_px]
         found = self._closer(bgr, distinct(tiny))
         faint = [one.diameter for one in found if one.score > SURE_SCORE and one.diameter * scale < FAINT_PX]
         if faint and scale < 1:  # where one piece barely showed, others may not have shown at all
@@ -89,9 +116,10 @@ class Finder:
 
     def _look(self, bgr: Array, scale: float, corner: tuple[float, float] = (0, 0)) -> tuple[list[Sighting], Array]:
         seen = self._segmenter(bgr, LEAST_SCORE)
+        shares = np.array([1 if long_axis(outline) is None else BULK_SHARE for outline in seen.outlines], np.float32)
         # A large outline is often only half of a piece, so it yields to one from a coarser look.
-        trust = np.sqrt(LARGE_PX / np.ptp(seen.outlines, axis=1).max(1)).clip(max=1)
-        return [*map(Sighting.of, seen.scores * trust, seen.outlines / scale + corner)], seen.hands
+        trust = np.sqrt(LARGE_PX / (np.ptp(seen.outlines, axis=1).max(1) * shares)).clip(max=1)
+        return [*map(Sighting.of, seen.scores * trust, map(straightened, seen.outlines / scale + corner))], seen.hands
 
     def _tiled(self, bgr: Array, scale: float) -> Iterator[Sighting]:
         for top in range(0, max(1, bgr.shape[0] - TILE_OVERLAP_PX), TILE_PX - TILE_OVERLAP_PX):
@@ -106,8 +134,8 @@ class Finder:
         for _ in range(MOST_CLOSER_LOOKS):
             if not tiny:
                 break
-            centre, scale = tiny[0].centre, min(1.5, BEST_PX / tiny[0].diameter)
-            reach_px = BEST_PX * 2 / scale
+            centre, scale = tiny[0].centre, min(1.5, BEST_PX / tiny[0].bulk)
+            reach_px = BEST_PX * 2 / scale * (tiny[0].diameter / tiny[0].bulk)
             left, top = np.maximum(centre - reach_px, 0).astype(int)
             window = bgr[top : int(centre[1] + reach_px), left : int(centre[0] + reach_px)]
             seen = self._look(shrink(window, scale), scale, (left, top))[0] if window.size else []
@@ -125,4 +153,4 @@ def distinct(sightings: list[Sighting]) -> list[Sighting]:
 
 
 def _well_sized(sightings: list[Sighting], scale: float) -> list[Sighting]:
-    return [sighting for sighting in sightings if SMALL_PX <= sighting.diameter * scale < TOO_LARGE_PX]
+    return [one for one in sightings if one.bulk * scale >= SMALL_PX and one.diameter * scale < TOO_LARGE_PX]

@@ -51,11 +51,11 @@ def _oddness(finding: Finding, sure: Sequence[Finding]) -> float:
 def _repeats(finding: Finding, kept: Sequence[Finding]) -> bool:
     """Whether it is a kept piece again, a part of one, the halves of two, or a ring round one."""
     own = finding.sighting
-    others = (other.sighting for other in kept)
+    others = (other.sighting for other in kept if not own.crosses(other.sighting))
     near = [other for other in others if math.dist(own.centre, other.centre) < max(own.diameter, other.diameter)]
     for other in near:
         part = own.diameter < PART_SIZE * other.diameter and math.dist(own.centre, other.centre) < other.diameter / 2
-        if part or _share_within(other.outline, own.outline) > SAME_SHARE:
+        if (part and other.in_line(own.centre)) or _share_within(other.outline, own.outline) > SAME_SHARE:
             return True
     return sum(_share_within(own.outline, other.outline) for other in near) > SAME_SHARE
 

@@ -25,6 +25,8 @@ FELT, OAK, SKIN = (0.12, 0.42, 0.3), (0.62, 0.45, 0.28), (0.78, 0.58, 0.48)
 POSE_EVERY_S = 1 / 125
 REACH_S = 0.4  # for a hand to come in, or to go
 MOST_TRIES = 5000
+LARGEST_RADIUS_MM = 36  # a longer piece is scaled down, to have room to fall in the tray
+ABREAST = 0.5  # in radii, the least distance between the middles of sticks
 OFFSTAGE = np.array([-330.0, -40, 60])
 
 Poses = Mapping[int, Array]
@@ -50,6 +52,8 @@ class Film:
         self.length_s = 0.0
         self._chance = chance = Chance(seed, f"film/{kind}")
         self._kind, self._shape, self._count = kinds()[kind], kinds()[kind].shape(chance), count
+        if self._shape.radius_mm > LARGEST_RADIUS_MM:
+            self._shape = replace(self._shape, scale=self._shape.scale * LARGEST_RADIUS_MM / self._shape.radius_mm)
         self.material = self._kind.material(chance, self._shape)
         self._hand = Thing(hand_mesh(seed, curl=0.4), Material(SKIN, shine=0.04, glow=0.25), place())
         self._lying: Poses = {}
@@ -170,6 +174,9 @@ class Film:
         return [index for index in range(self._count) if index not in self._lying]
 
     def _side_by_side(self) -> Poses:
+        if self._kind.crosses:
+            rows = (np.arange(self._count) - (self._count - 1) / 2) * self._shape.radius_mm * ABREAST
+            return {i: resting(self._chance, self._shape, np.array([0, rows[i]]), 0) for i in self._missing()}
         spots = scatter(self._chance, [self._shape] * len(self._missing()), self._shape.radius_mm)
         return {
             index: resting(self._chance, self._shape, spot) for index, spot in zip(self._missing(), spots, strict=True)
@@ -181,9 +188,8 @@ class Film:
             world.put(index, pose)
         for index, pose in self._side_by_side().items():
             velocity = direction(chance.around(0.7)) * chance.uniform(250, 520)
-            world.put(
-                index, place(pose[:3, 3] + (-45, 0, 35), tumbled(chance)), velocity, chance.numpy.normal(0, 14, 3)
-            )
+            rotation = turn((1, 0, 0), chance.angle()) if self._kind.crosses else tumbled(chance)
+            world.put(index, place(pose[:3, 3] + (-45, 0, 35), rotation), velocity, chance.numpy.normal(0, 14, 3))
         return [dict(enumerate(world.poses)) for _ in world.run(2.5, POSE_EVERY_S)]
 
     def _lands_well(self, poses: Poses, wanted: Sequence[Value] | None, touching: bool) -> bool:
@@ -197,6 +203,8 @@ class Film:
             pair = Layout((self._shape,) * 2, tuple(poses.values()), None)
             side_by_side = max(tilts_deg) < 12 and 1 < gaps_mm.min() / self._shape.radius_mm < 2
             placed = side_by_side and true_gap_mm(pair) < 0.1
+        elif self._kind.crosses:
+            placed = max(tilts_deg) < self._kind.cocked_deg / 2 and gaps_mm.min() > self._shape.radius_mm * ABREAST
         else:
             placed = max(tilts_deg) < 5 and gaps_mm.min() > self._shape.radius_mm * 2
         clear = placed and reach_mm < TRAY.radius_mm - 2

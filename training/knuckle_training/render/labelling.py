@@ -12,6 +12,7 @@ from knuckle_training.shapes.kind import Kind, Shape
 
 CLEARLY_HIDDEN, CLEARLY_IN_VIEW = 0.25, 0.07  # shares of a piece's top that are covered
 STACKED_MM = 4.0  # a piece whose lowest point is higher lies on something
+CROSSED_SHARE = 0.35  # of a stick, that others may cover and hide nothing
 
 
 def label(kind: Kind, shape: Shape, thing: Thing, camera: Camera, ids: Array, held: bool = False) -> Label:
@@ -21,22 +22,23 @@ def label(kind: Kind, shape: Shape, thing: Thing, camera: Camera, ids: Array, he
     pixels = camera.pixels(world).astype(int)
     in_picture = ((pixels >= 0) & (pixels < camera.size_wh)).all(1)
     x, y = np.clip(pixels, 0, np.array(camera.size_wh) - 1).T
-    top = np.maximum(normals[:, 2], 0) ** 6 * (normals @ toward > 0.2) + 1e-9
+    top = np.maximum(normals[:, 2], 0) ** kind.top_power * (normals @ toward > 0.2) + 1e-9
     covered = float(top[in_picture & (ids[y, x] != thing.id)].sum() / top.sum())
     visible = float(top[in_picture].sum() / top.sum()) - covered
+    spare, stacked_mm = (CROSSED_SHARE, math.inf) if kind.crosses else (0, STACKED_MM)
 
     value, tilt_deg = shape.showing(thing.pose)
     view_deg = math.degrees(math.acos(min(1.0, toward[2])))
     state: str | None = "ok"
-    if covered > CLEARLY_HIDDEN:
+    if covered > CLEARLY_HIDDEN + spare:
         state = "hidden"
     elif held:  # a crop cannot tell a palm from a pale table; the segmenter sees the whole hand
         state = None
-    elif tilt_deg > kind.cocked_deg or world[:, 2].min() > STACKED_MM:
+    elif tilt_deg > kind.cocked_deg or world[:, 2].min() > stacked_mm:
         state = "cocked"
-    elif covered > CLEARLY_IN_VIEW or tilt_deg > kind.cocked_deg / 2 or view_deg > kind.steepest_view_deg:
+    elif covered > CLEARLY_IN_VIEW + spare or tilt_deg > kind.cocked_deg / 2 or view_deg > kind.steepest_view_deg:
         state = None
-    legible = visible > 0.7 and tilt_deg < kind.cocked_deg * 1.5 and view_deg < kind.steepest_view_deg
+    legible = visible > 0.7 - spare and tilt_deg < kind.cocked_deg * 1.5 and view_deg < kind.steepest_view_deg
     outline = cv2.convexHull(camera.pixels(moved(shape.mesh.points, thing.pose)).astype(np.float32))
     outline = cv2.approxPolyDP(outline, 0.4, True).reshape(-1, 2)
     return Label(kind.name, value if legible else None, outline, state, visible, view_deg)

@@ -66,7 +66,7 @@ def _gathered(chance: Chance, world: World, shapes: Sequence[Shape], spots: list
 
 
 def _block(chance: Chance, world: World, shapes: Sequence[Shape], spots: list[Array], tray: Tray | None) -> None:
-    pitch_mm = max(float(np.ptp(np.concatenate(shape.hulls), axis=0).max()) * shape.scale for shape in shapes) * 1.03
+    pitch_mm = max(float(_extent_mm(shape).max()) for shape in shapes) * 1.03
     side = math.ceil(math.sqrt(len(shapes) * chance.uniform(1, 1.4)))
     for index, cell in enumerate(chance.sample(range(side * side), len(shapes))):
         xy = (np.array(divmod(cell, side)) - (side - 1) / 2) * pitch_mm
@@ -94,8 +94,30 @@ def _heaped(chance: Chance, world: World, shapes: Sequence[Shape], spots: list[A
         world.put(index, place(spot + UP * (lift_mm - shape.lowest_mm(rotation)), rotation))
 
 
+def _crossed(chance: Chance, world: World, shapes: Sequence[Shape], spots: list[Array], tray: Tray | None) -> None:
+    """Sticks are let go close together, each a little above the last."""
+    closeness, lift_mm = chance.uniform(0.18, 0.5), 0.0
+    for index, (shape, spot) in enumerate(zip(shapes, spots, strict=True)):
+        world.put(index, place(UP * lift_mm) @ resting(chance, shape, spot * closeness))
+        lift_mm += _extent_mm(shape)[2] * 1.1
+
+
+def _abreast(chance: Chance, world: World, shapes: Sequence[Shape], spots: list[Array], tray: Tray | None) -> None:
+    """Sticks lie side by side, touching or fanned out."""
+    looseness = chance.choice([0.03, 0.3, 1])
+    pitches_mm = np.array([_extent_mm(shape)[1] * (1.03 + chance.uniform(0, 2) * looseness) for shape in shapes])
+    for index, y in enumerate(np.cumsum(pitches_mm) - pitches_mm / 2 - pitches_mm.sum() / 2):
+        xy = np.array([chance.around(0.5) * shapes[index].radius_mm, y])
+        world.put(index, resting(chance, shapes[index], xy, chance.around(0.25) * looseness))
+
+
+def _extent_mm(shape: Shape) -> Array:
+    return np.asarray(np.ptp(np.concatenate(shape.hulls), axis=0) * shape.scale)
+
+
 _Start = Callable[[Chance, World, Sequence[Shape], list[Array], Tray | None], None]
 _STARTS: dict[_Start, float] = {_thrown: 2, _set_down: 2.5, _gathered: 3, _block: 1, _heaped: 6}
+_CROSSING_STARTS: dict[_Start, float] = {_thrown: 1, _gathered: 1, _heaped: 1, _crossed: 6, _abreast: 2.5}
 
 
 @lru_cache(4)
@@ -104,7 +126,8 @@ def lay_out(kind_name: str, seed: int) -> Layout:
     count = chance.weighted(kind.counts)
     makes = [kind.shape(chance) for _ in range(chance.choice([1, 1, 2, 4]))]
     shapes = [chance.choice(makes) for _ in range(count)]
-    start, size_mm = chance.weighted(_STARTS), max(shape.radius_mm for shape in shapes)
+    start = chance.weighted(_CROSSING_STARTS if kind.crosses else _STARTS)
+    size_mm = max(shape.radius_mm for shape in shapes)
     spots = scatter(chance, shapes, size_mm * math.sqrt(count) * chance.uniform(0.9, 1.8))
     tray = None
     if chance.flip(0.55 if start is _heaped else 0.25):

@@ -80,7 +80,7 @@ def shrink_wrap(field: Field, half: ArrayLike, divisions: int = 12) -> Mesh:
         points -= unit(points) * field(points)[:, None]
     nudge = np.eye(3) * float(np.min(np.asarray(half))) * 0.01
     normals = unit(field(points[:, None] + nudge) - field(points[:, None] - nudge))
-    return Mesh(points, normals, np.concatenate([_grid(divisions, divisions) + i * u.size for i in range(6)]))
+    return Mesh(points, normals, np.concatenate([grid(divisions, divisions) + i * u.size for i in range(6)]))
 
 
 def lathe(profile: Sequence[tuple[float, float]], sides: int = 24) -> Mesh:
@@ -97,9 +97,10 @@ def lathe(profile: Sequence[tuple[float, float]], sides: int = 24) -> Mesh:
         rings = np.outer(np.cos(angle), out), np.outer(np.sin(angle), out), np.tile(up, (len(angle), 1))
         return np.stack(rings, -1).reshape(-1, 3)
 
-    return Mesh(swept(radius, height, angles), swept(outward, upward, facing), _grid(len(angles), len(profile)))
+    return Mesh(swept(radius, height, angles), swept(outward, upward, facing), grid(len(angles), len(profile)))
 
 
-def _grid(rows: int, columns: int) -> Array:
+def grid(rows: int, columns: int) -> Array:
+    """The triangles of a sheet of points that is stored row by row."""
     corner = np.arange(rows * columns).reshape(rows, columns)[:-1, :-1].reshape(-1, 1)
     return np.concatenate([corner + np.array(half) for half in ([0, columns, columns + 1], [0, columns + 1, 1])])

@@ -72,7 +72,7 @@ def dress(chance: Chance, kind: Kind, layout: Layout) -> list[Thing]:
 
 def _camera(chance: Chance, kind: Kind, layout: Layout) -> Camera:
     spots = np.array([pose[:3, 3] for pose in layout.poses])
-    size_mm = 2 * max(shape.radius_mm for shape in layout.shapes)
+    size_mm = (1.3 if kind.crosses else 2) * max(shape.radius_mm for shape in layout.shapes)
     span_mm = (float(np.ptp(spots[:, :2], axis=0).max()) + size_mm * 1.3) * chance.uniform(0.9, 1.4)
     span_mm = min(max(span_mm, size_mm * chance.spread(2.2, 8)), size_mm * 11)
     return aim(

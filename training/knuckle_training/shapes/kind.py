@@ -47,3 +47,5 @@ class Kind:
     steepest_view_deg: float  # seen from further off vertical, it cannot be read
     mirrors: bool  # whether its mirror image shows the same value
     scene_share: float = 0.25  # of the scenes that a recipe asks for, how many this kind needs
+    top_power: float = 6  # how strictly its top, which must be in view, is only what faces straight up
+    crosses: bool = False  # it is long and thin, along x, and can be read lying over or under another

@@ -15,6 +15,7 @@ from knuckle_training.chance import Chance
 from knuckle_training.scenes import Array, Label, Scene
 from knuckle_training.sensor import develop
 from knuckle_training.shapes import kinds
+from knuckle_vision.slender import BULK_SHARE, long_axis
 
 BATCH = 16
 TILE_PX = 160
@@ -109,8 +110,9 @@ def _mark(wanted: Array, weights: Array, label: Label, outline: Array, true_outl
     wanted, weights = wanted[window], weights[window]
     to_x, to_y = x - 0.5 - columns[None, :], y - 0.5 - rows[:, None]
     distance = to_x**2 + to_y**2
-    heat = np.exp(-(distance - distance.min()) / (2 * max(0.55, radius * 0.24) ** 2))
-    sized = DIAMETERS_PX[0] < radius * 2 * STRIDE < DIAMETERS_PX[1]
+    bulk = radius if long_axis(outline) is None else radius * BULK_SHARE
+    heat = np.exp(-(distance - distance.min()) / (2 * max(0.55, bulk * 0.24) ** 2))
+    sized = DIAMETERS_PX[0] < bulk * 2 * STRIDE and radius * 2 * STRIDE < DIAMETERS_PX[1]
     if not (sized and label.visible > 0.4 and 0 <= x < cells and 0 <= y < cells):
         weights[..., BACKGROUND_WEIGHT] *= heat < 0.1
         return
@@ -118,9 +120,18 @@ def _mark(wanted: Array, weights: Array, label: Label, outline: Array, true_outl
     share = heat[near] / heat[heat > 0.4].sum()
     wanted[..., CENTRE] = np.maximum(wanted[..., CENTRE], heat)
     wanted[near, OFFSET] = np.stack(np.broadcast_arrays(to_x, to_y), -1)[near]
-    wanted[near, LOG_RADII] = np.log(ray_lengths(outline - (x, y)).clip(radius / 10))
-    weights[near, OFFSET_WEIGHT] = share / max(radius, 1)
+    wanted[near, LOG_RADII] = np.log(ray_targets(outline - (x, y), radius))
+    weights[near, OFFSET_WEIGHT] = share / max(bulk, 1)
     weights[near, RADII_WEIGHT] = share * true_outline
+
+
+def ray_targets(outline: Array, radius: float) -> Array:
+    """The rays' lengths. A slender piece's tip would fall between two rays, so those are drawn out to reach it."""
+    lengths = ray_lengths(outline).clip(radius / 10)
+    if (axis := long_axis(outline)) is None:
+        return lengths
+    rays_off = np.arccos(np.abs(RAYS @ axis).clip(max=1)) * len(RAYS) / math.tau
+    return np.asarray(lengths * (radius / lengths) ** (2 - 2 * rays_off).clip(0, 1))
 
 
 def ray_lengths(outline: Array) -> Array:

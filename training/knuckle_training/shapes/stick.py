@@ -1,0 +1,58 @@
+"""Senet sticks: flat and pale on the side that counts 1, round and dark on the other."""
+
+import math
+from dataclasses import replace
+
+from knuckle_training.chance import Chance
+from knuckle_training.render import material as look
+from knuckle_training.render.geometry import UP
+from knuckle_training.render.material import Colour, Layer, Material
+from knuckle_training.shapes.kind import Kind, Shape
+from knuckle_training.shapes.stick_body import body
+
+DARKER = 0.6  # the most that a back's brightness may be, over its flat side's
+
+
+def _shape(chance: Chance) -> Shape:
+    mesh, hull = body(chance.pooled(120))
+    return Shape(mesh, (hull,), {0: -UP, 1: UP}, chance.uniform(60, 120) / 2 / float(hull[:, 0].max()))
+
+
+def _back(chance: Chance, flat: Colour) -> Colour:
+    stained = look.shaded(look.varied(chance, flat, 0.15), chance.uniform(0.3, DARKER))
+    bark = look.shaded(look.timber(chance), chance.uniform(0.3, 0.8))
+    back = chance.choices([bark, look.dark(chance), look.vivid(chance), stained], [5, 3, 2, 1.5])[0]
+    return look.shaded(back, min(1, DARKER * look.brightness(flat) / look.brightness(back)))
+
+
+def _material(chance: Chance, shape: Shape) -> Material:
+    wood = look.hsv(chance.uniform(0.07, 0.125), chance.uniform(0.18, 0.5), chance.uniform(0.72, 0.97))
+    flat, grain = (wood, chance.uniform(0.2, 0.8)) if chance.flip(0.6) else (look.pale(chance), chance.uniform(0, 0.2))
+    fibres = Layer.random(chance, "wood", shape.scale * chance.spread(8, 25), look.shaded(flat, 0.7), grain)
+    gold = look.hsv(chance.uniform(0.1, 0.15), chance.uniform(0.5, 0.8), chance.uniform(0.6, 0.9))
+    shine = chance.spread(0.02, 0.3)
+    return Material(
+        flat,
+        (replace(fibres, angle=math.pi / 2 + chance.around(0.06)),),
+        shine=shine,
+        sharpness=chance.spread(8, 150),
+        glow=chance.uniform(0, 0.25),
+        ink=_back(chance, flat),
+        second_ink=chance.choice([gold, look.vivid(chance), look.dark(chance), look.shaded(flat, 0.9)]),
+        ink_shine=shine * chance.spread(0.7, 2),
+    )
+
+
+KIND = Kind(
+    name="stick",
+    values=(0, 1),
+    shape=_shape,
+    material=_material,
+    counts={1: 0.4, 2: 0.6, 3: 1, 4: 8, 6: 1},
+    cocked_deg=50,
+    steepest_view_deg=42,
+    mirrors=True,
+    scene_share=0.125,
+    top_power=1,
+    crosses=True,
+)
