@@ -57,3 +57,5 @@ class Kind:
     flat_topped: bool = False  # whether its slant shows well enough to tell when it leans
     upright_from_deg: float = ANY_ROLL_DEG  # from this tilt on, a camera is taken to be held upright
     scene_share: float = 0.25  # of the scenes that a recipe asks for, how many this kind needs
+    top_power: float = 6  # how strictly its top, which must be in view, is only what faces straight up
+    crosses: bool = False  # it is long and thin, along x, and can be read lying over or under another
