@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knuckle_vision.reading import Value
+from knuckle_vision.slender import long_axis
 
 Array = NDArray[Any]
 
@@ -30,9 +31,16 @@ class Label:
         centre, radius = cv2.minEnclosingCircle(self.outline)
         return np.array(centre), radius * 2
 
+    @cached_property
+    def axis(self) -> Array | None:
+        """The direction in which it runs, if it is long and thin."""
+        return long_axis(self.outline)
+
     def could_be(self, centre: Array, diameter: float) -> bool:
         """Whether a circle is near enough to this piece's that a crop of it shows the piece."""
         own_centre, own_diameter = self.circle
+        if self.axis is not None and abs((centre - own_centre) @ (self.axis[::-1] * (1, -1))) > 0.07 * own_diameter:
+            return False
         return math.dist(centre, own_centre) < 0.33 * own_diameter and 0.55 < diameter / own_diameter < 1.8
 
 

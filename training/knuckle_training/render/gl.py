@@ -20,7 +20,7 @@ from knuckle_training.render.stage import Stage, Thing
 
 SHADOW_SIDE = 384
 SKY_SOFTNESS = 0.9
-KEPT_OBJECTS = 3000  # textures and meshes that stay uploaded
+KEPT_OBJECTS = 2000  # textures and meshes that stay uploaded
 _SAMPLERS = (
     "shadow0",
     "shadow1",

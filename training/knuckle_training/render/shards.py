@@ -9,6 +9,7 @@ from dataclasses import asdict
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -60,6 +61,11 @@ def _write(shard: zipfile.ZipFile, name: str, scene: Scene) -> None:
     shard.writestr(f"{name}.json", json.dumps({"labels": labels, "decoys": scene.decoys} | pair))
 
 
+def _label(row: dict[str, Any]) -> Label:
+    slant = row.get("slant")
+    return Label(**row | {"outline": np.array(row["outline"], np.float32), "slant": slant and tuple(slant)})
+
+
 def read_shard(path: Path) -> Iterator[Scene]:
     try:
         with zipfile.ZipFile(path) as shard:
@@ -68,7 +74,7 @@ def read_shard(path: Path) -> Iterator[Scene]:
                 notes = json.loads(shard.read(f"{name}.json"))
                 yield Scene(
                     shard.read(f"{name}.jpg"),
-                    tuple(Label(**row | {"outline": np.array(row["outline"], np.float32)}) for row in notes["labels"]),
+                    tuple(map(_label, notes["labels"])),
                     shard.read(f"{name}.png") if f"{name}.png" in names else None,
                     tuple(map(tuple, notes["decoys"])),
                     **notes.get("pair", {}),

@@ -43,6 +43,7 @@ KIND = Kind(
     counts={1: 1, 2: 1.5, 3: 2, 5: 4, 7: 4, 10: 4, 15: 2, 30: 0.3},
     cocked_deg=15,
     steepest_view_deg=52,
-    mirrors=True,
+    mirrors=False,
+    flat_topped=True,
     scene_share=1.0,
 )

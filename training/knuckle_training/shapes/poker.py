@@ -38,5 +38,6 @@ KIND = Kind(
     counts={1: 1, 2: 1, 3: 2, 5: 8, 7: 2, 10: 1},
     cocked_deg=15,
     steepest_view_deg=52,
+    flat_topped=True,
     mirrors=False,
 )

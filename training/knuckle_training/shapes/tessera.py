@@ -111,5 +111,7 @@ KIND = Kind(
     counts={1: 1, 2: 1, 4: 7, 6: 2, 9: 1.5},
     cocked_deg=15,
     steepest_view_deg=52,
+    twin="d6",
+    flat_topped=True,
     mirrors=True,
 )

@@ -57,7 +57,7 @@ def _crops(chance: Chance, kind: Kind, scene: Scene) -> Iterator[tuple[Array, in
     cocked = [label for label in labels if label.state == "cocked" and label.kind == kind.name]
     for label in chance.sample(labels, min(len(labels), 8 if scene.rendered else 5)) + cocked * COCKED_REPEATS:
         centre, diameter = label.circle
-        centre = centre + chance.numpy.normal(0, 0.045 * diameter, 2)
+        centre = centre + chance.numpy.normal(0, (0.015 if label.axis is not None else 0.045) * diameter, 2)
         diameter *= math.exp(chance.gauss(-0.04, 0.1))  # the segmenter's outlines tend to cut off ears and corners
         crop, slant = _cut(chance, kind, scene, bgr, centre, diameter, label)
         if label.kind != kind.name:

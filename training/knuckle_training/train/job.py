@@ -19,6 +19,7 @@ from knuckle_training.recipe import CONTACT, HELD_OUT_SCENES, SEGMENTER, Recipe
 from knuckle_training.render.shards import PAIRS, SCENES_PER_SHARD, TABLES, read_shard, render_shards
 from knuckle_training.scenes import Array, Scene
 from knuckle_training.shapes import astragalus, astragalus_scan, kinds
+from knuckle_training.shapes.kind import Kind
 from knuckle_training.train import crops, gaps, tiles
 from knuckle_training.train.batches import batched
 from knuckle_training.train.confidence import fit_confidence
@@ -68,7 +69,7 @@ class _Job:
 
     def segmenter(self) -> Card:
         trainer, real = self._trainer(SegmenterNet()), [photo.scene for photo in self._photos]
-        shares = {kind.name: kind.scene_share for kind in kinds().values()}
+        shares = {kind.name: kind.scene_share for kind in _modelled_kinds()}
         scenes = self._scenes(shares | {PAIRS: SEGMENTER_PAIR_SHARE, TABLES: TABLE_SHARE})
         shape = f"uint8 BGR (batch, height, width, 3), each side a multiple of {SIDE_MULTIPLE}"
         card = Card(SEGMENTER, "segmenter", shape)
@@ -80,7 +81,8 @@ class _Job:
         recipe, kind = self._recipe, kinds()[self._recipe.name]
         trainer = self._trainer(ClassifierNet(len(kind.values)))
         own = self._scenes({kind.name: kind.scene_share} | ({PAIRS: PAIR_SHARE} if kind.name == contact.KIND else {}))
-        others = self._scenes({other: OTHER_KIND_SHARE for other in kinds() if other != kind.name})
+        unlike = (one for one in _modelled_kinds() if kind.name not in (one.name, one.twin) and one.name != kind.twin)
+        others = self._scenes({other.name: OTHER_KIND_SHARE for other in unlike})
         table_count = sum(len(scene.labels) for scene in own) / PIECES_PER_TABLE
         tables = self._scenes({TABLES: min(TABLE_SHARE, table_count / recipe.scenes)})
         scenes = self._mined(own[:MINED_SCENES] + tables) + own[MINED_SCENES:] + others
@@ -141,6 +143,11 @@ class _Job:
         card = replace(card, data=list(dict.fromkeys(data)), runs=[*earlier.runs, run])
         card.save(recipe.out)
         return card
+
+
+def _modelled_kinds() -> list[Kind]:
+    """Those that have a classifier. No other can be in a throw."""
+    return [kind for kind in kinds().values() if kind.name in model_folders()]
 
 
 def _check_photos(photos: list[Photo], hold_out: str | None) -> None:
