@@ -133,9 +133,8 @@ class Game:
     def _played(self, index: int) -> Played:
         entry = self._history.entries[index]
         is_throw = isinstance(entry.move, Throw)
-        return Played(
-            index + 1, entry.id, str(entry.move), is_throw, entry.player, entry.lines, entry.unsure, entry.illegal
-        )
+        marks = entry.unsure, entry.illegal, entry.is_rethrow
+        return Played(index + 1, entry.id, str(entry.move), is_throw, entry.player, entry.lines, *marks)
 
     def _append(self, move: Move, unsure: bool) -> Outcome:
         entries = self._history.entries

@@ -6,7 +6,7 @@ from copy import deepcopy
 from dataclasses import dataclass, replace
 
 from knuckle_rules.errors import IllegalMove
-from knuckle_rules.moves import Move
+from knuckle_rules.moves import Move, Throw
 from knuckle_rules.rules import Rules
 
 # A position is kept every so many moves, so that an undo costs the same however long the game is.
@@ -21,6 +21,7 @@ class Entry:
     player: str | None = None
     lines: tuple[str, ...] = ()
     illegal: str | None = None
+    is_rethrow: bool = False
 
 
 class History:
@@ -33,8 +34,9 @@ class History:
     def append(self, entry: Entry) -> None:
         """Play a move at the end. One that is illegal is recorded as such, and changes nothing else."""
         player = None if self.position.over else self.position.player.name
+        keeping = isinstance(entry.move, Throw) and bool(player and (self.position.kept() or self.position.keepable()))
         try:
-            played = Entry(entry.id, entry.move, entry.unsure, player, self.position.apply(entry.move))
+            played = Entry(entry.id, entry.move, entry.unsure, player, self.position.apply(entry.move), None, keeping)
         except IllegalMove as error:
             played = replace(entry, player=player, lines=(), illegal=str(error))
         if played.unsure or played.illegal:

@@ -90,6 +90,7 @@ class Played:
     lines: tuple[str, ...]  # what it did, in the players' words
     unsure: bool = False
     illegal: str | None = None  # why it no longer counts, when an edit has made it illegal
+    is_rethrow: bool = False  # a throw that may list pieces kept from the one before
 
 
 @dataclass(frozen=True)

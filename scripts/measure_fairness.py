@@ -1,0 +1,70 @@
+"""Simulates pieces that are watched throw by throw, for the figures of docs/fairness.md.
+
+Run it as: python -m scripts.measure_fairness
+"""
+
+import argparse
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from knuckle_rules.fairness.evidence import LEVEL, log_evidence, log_evidence_of_difference
+from knuckle_rules.pieces import face_chances
+
+THROWS = 2000
+BATCH = 50  # runs at a time, which keeps the arrays in the cache
+
+
+def shares_of(kind: str, face: object = None, share: float = 0.0) -> list[float]:
+    """The expected shares or, with a face, those of a piece that gives it `share` at the others' even cost."""
+    chances = {value: float(chance) for value, chance in face_chances(kind).items()}
+    if face is None:
+        return list(chances.values())
+    rest = (1 - share) / (1 - sum(chance for value, chance in chances.items() if value == face))
+    return [share if value == face else chance * rest for value, chance in chances.items()]
+
+
+def first_alarms(
+    kind: str, shares: Sequence[float], runs: int, other: Sequence[float] | None = None, seed: int = 0
+) -> NDArray[np.float64]:
+    """For each run, the throw at which the test first calls a bias, or a difference from `other`; else infinity."""
+    random, alarms = np.random.default_rng(seed), []
+
+    def counts(true_shares: Sequence[float], size: int) -> list[NDArray[np.int64]]:
+        faces = random.choice(len(true_shares), (size, THROWS), p=true_shares)
+        return [np.cumsum(faces == face, axis=1) for face in range(len(true_shares))]
+
+    for done in range(0, runs, BATCH):
+        size = min(BATCH, runs - done)
+        if other is None:
+            evidence = log_evidence(counts(shares, size), shares_of(kind))
+        else:
+            evidence = log_evidence_of_difference(counts(shares, size), counts(other, size), shares_of(kind))
+        called = evidence >= -np.log(LEVEL)
+        alarms.append(np.where(called.any(axis=1), called.argmax(axis=1) + 1, np.inf))
+    return np.concatenate(alarms)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=1000)
+    parser.add_argument("--seed", type=int, default=0)
+    arguments = parser.parse_args()
+    few, many = shares_of("pig", "razorback", 0.19), shares_of("pig", "razorback", 0.33)
+    cases = [
+        ("d6, even", "d6", shares_of("d6"), None),
+        ("d6, a 6 one time in four", "d6", shares_of("d6", 6, 1 / 4), None),
+        ("d6, a 6 one time in five", "d6", shares_of("d6", 6, 1 / 5), None),
+        ("pig, as published", "pig", shares_of("pig"), None),
+        ("two pigs alike, razorback 33%", "pig", many, many),
+        ("two pigs, razorback 19% and 33%", "pig", few, many),
+    ]
+    for label, kind, shares, other in cases:
+        alarms = first_alarms(kind, shares, arguments.runs, other, arguments.seed)
+        half, most = np.quantile(alarms, (0.5, 0.95), method="inverted_cdf")
+        print(f"{label:34}called {np.isfinite(alarms).mean():6.1%}   half by throw {half:.0f}, 95% by {most:.0f}")
+
+
+if __name__ == "__main__":
+    main()
