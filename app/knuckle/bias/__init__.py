@@ -1,0 +1,1 @@
+"""A test for bias as text, JSON, CSV and a plot."""

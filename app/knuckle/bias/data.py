@@ -1,0 +1,56 @@
+"""A test for bias as JSON and CSV, for the command and the table alike."""
+
+import csv
+import io
+from collections.abc import Sequence
+from dataclasses import asdict, astuple, fields
+from typing import Any
+
+from knuckle.spreadsheet import cell
+from knuckle_rules.fairness import wording
+from knuckle_rules.fairness.report import Comparison, Face, Report
+
+COLUMNS = "set", *(column.name for column in fields(Face))
+DECIMALS = 6
+
+NamedReports = Sequence[tuple[str, Report]]
+
+
+def as_json(report: Report, comparison: Comparison | None = None) -> dict[str, Any]:
+    row = {
+        "pieces": report.kind,
+        "verdict": report.verdict,
+        "p_value": report.p_value,
+        "counts": {face.value: face.count for face in report.faces},
+        "total": report.total,
+        "throws": report.throws,
+        "is_reference": report.kind in wording.REFERENCES,
+        "faces": [asdict(face) | {"stands_out": face.stands_out} for face in report.faces],
+        "left_out": dict(report.left_out),
+        "verdict_with_guesses": report.verdict_with_guesses,
+        "headline": wording.headline(report),
+        "summary": wording.summary(report),
+        "notes": list(wording.notes(report)),
+    }
+    if comparison is not None:
+        row["against"] = as_json(comparison.other)
+        row["comparison"] = {
+            "verdict": comparison.verdict,
+            "p_value": comparison.p_value,
+            "gaps": [asdict(gap) for gap in comparison.gaps],
+            "headline": wording.comparison_headline(comparison),
+            "note": wording.comparison_note(comparison),
+        }
+    return row
+
+
+def as_csv(reports: NamedReports) -> str:
+    """A row for each face of each set."""
+    text = io.StringIO()
+    rows = [[cell(name), *map(_rounded, astuple(face))] for name, report in reports for face in report.faces]
+    csv.writer(text).writerows([COLUMNS, *rows])
+    return text.getvalue()
+
+
+def _rounded(value: object) -> object:
+    return round(value, DECIMALS) if isinstance(value, float) else value
