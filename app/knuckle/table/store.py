@@ -137,6 +137,15 @@ class Store:
         rows = self._db.rows("SELECT id, reading FROM arrivals WHERE game = ? AND step = ?", game, step)
         return _arrival(*rows[0]) if rows else None
 
+    def unscored(self, game: int) -> list[Reading]:
+        """What the camera saw that still waits, or did not count."""
+        sql = "SELECT reading FROM arrivals WHERE game = ? AND step IS NULL AND reading IS NOT NULL"
+        return [readings.from_text(text) for (text,) in self._db.rows(sql, game)]
+
+    def latest_scored(self, game: int) -> Reading | None:
+        sql = "SELECT reading FROM arrivals WHERE game = ? AND step IS NOT NULL ORDER BY step DESC LIMIT 1"
+        return next((readings.from_text(text) for (text,) in self._db.rows(sql, game) if text), None)
+
     def set_answer(self, game: int, step: int, move: str | None) -> None:
         """Note what the players say was thrown at that step, or with None that nothing was."""
         self._db.rows("UPDATE arrivals SET answer = ? WHERE game = ? AND step = ?", move, game, step)

@@ -142,6 +142,11 @@ class Table:
         with self._lock:
             yield self._store
 
+    @property
+    def game_id(self) -> int:
+        with self._lock:
+            return self._playing.match.id
+
     def moves(self, before: int) -> list[dict[str, Any]]:
         with self._lock:
             earlier = self._playing.match.game.history[: max(0, before - 1)]

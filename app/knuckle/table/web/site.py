@@ -21,6 +21,7 @@ from knuckle.table.table import Table
 from knuckle.table.web.addresses import Links, is_own_host, lan_address
 from knuckle.table.web.camera_routes import camera_routes
 from knuckle.table.web.coach_routes import coach_routes
+from knuckle.table.web.fairness_routes import fairness_routes
 from knuckle.table.web.guard import Guard, refusal
 from knuckle.table.web.page_routes import game_routes, play_routes
 from knuckle.table.web.program_routes import program_routes
@@ -43,7 +44,7 @@ def build_site(
 ) -> ASGIApp:
     """`pieces` is the kind that the page offers first, in games that can be played with several."""
     site = FastAPI(openapi_url=None)
-    for routes in program_routes(table), play_routes(table), game_routes(table, pieces):
+    for routes in program_routes(table), fairness_routes(table), play_routes(table), game_routes(table, pieces):
         site.include_router(routes)
     site.include_router(_door_routes(lookout, tokens, lan))
     if lookout:

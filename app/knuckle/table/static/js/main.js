@@ -4,6 +4,7 @@ import { follow } from "./api.js";
 import { confetti } from "./confetti.js";
 import { controls, holdByKey, setPaused } from "./controls.js";
 import { button, byId, html, redraw, titled } from "./dom.js";
+import { followFairness } from "./fairness.js";
 import { showLive } from "./live.js";
 import { openMenu } from "./menu.js";
 import { moveList, openHistory } from "./moves.js";
@@ -69,6 +70,7 @@ function draw(view) {
   drawTools();
   drawNotices(Object.values(view.troubles), game?.illegal_moves);
   if (game) drawGame(game);
+  followFairness();
   announce(view);
 }
 

@@ -4,6 +4,7 @@ import { download, get } from "./api.js";
 import { openCalibration } from "./calibration.js";
 import { rematch } from "./controls.js";
 import { button, html, titled } from "./dom.js";
+import { openFairness } from "./fairness.js";
 import { openHistory } from "./moves.js";
 import { typedLine } from "./pad.js";
 import { openSetup } from "./setup.js";
@@ -67,6 +68,7 @@ export function openMenu() {
     inPlay && [button("Skip this turn", () => play("skip")), button("Leave or join", openPlayers)],
     may_play && [game && button("Rematch", rematch), button("Another game", openSetup)],
     button("Past games", openPastGames),
+    game && button("Is it loaded?", openFairness),
     may_play && camera && button("Teach your pieces", openTeaching),
     may_play && [camera && button("Tray", openCalibration), button("Invite", openInvitation)],
   ];

@@ -1,0 +1,97 @@
+// Is a piece loaded? The counts of this game's throws, redrawn after each one.
+
+import { download, get } from "./api.js";
+import { button, html, redraw, titled } from "./dom.js";
+import { piece } from "./pieces.js";
+import { openSheet } from "./sheet.js";
+import { table } from "./table.js";
+
+const percent = (share) => (share === null ? "–" : `${(100 * share).toFixed(1)}%`);
+
+let refresh = () => {};
+
+/** Call it after each change at the table. It does nothing unless the sheet is open. */
+export const followFairness = () => refresh();
+
+function track(face, top, other = false) {
+  const places = Object.fromEntries(["share", "expected", "low", "high"].map((name) => [`--${name}`, `${(100 * face[name]) / top}%`]));
+  const label = `${face.value}: ${percent(face.share)}, interval ${percent(face.low)} to ${percent(face.high)}, against ${percent(face.expected)}`;
+  return [
+    html(
+      "div.track",
+      { role: "img", "aria-label": label, title: label, style: places, is: { other, alarm: face.stands_out } },
+      html("i.interval"),
+      html("i.mark"),
+      face.share !== null && html("i.dot"),
+    ),
+    html("span.count", {}, html("b", {}, face.count.toLocaleString("en")), html("small", {}, percent(face.share))),
+  ];
+}
+
+function chart({ pieces, faces, against, is_reference }) {
+  const highest = Math.max(...[...faces, ...(against?.faces ?? [])].flatMap((face) => [face.high, face.expected]));
+  const top = Math.ceil(10 * highest) / 10;
+  const row = (face, at) =>
+    html("li", {}, piece(pieces, face.value), html("div.tracks", {}, track(face, top), against && track(against.faces[at], top, true)));
+  const key = (shape, label, other) => html("span", { is: { other } }, html(`i.${shape}`), label);
+  return [
+    html("ol.shares", { "aria-label": "How often each face landed" }, faces.map(row)),
+    html("div.axis", { "aria-hidden": "true" }, [0, top / 2, top].map((share) => html("span", {}, `${Math.round(100 * share)}%`))),
+    html(
+      "div.keys",
+      {},
+      key("dot", against ? "This game" : "Seen"),
+      against && key("dot", "The other game", true),
+      key("interval", "95% interval"),
+      key("mark", is_reference ? "Reference" : "Expected"),
+    ),
+  ];
+}
+
+function verdict({ verdict, headline }, ...details) {
+  return html("div.verdict", { "data-verdict": verdict }, html("b", {}, headline), html("p", {}, details));
+}
+
+function findings(report) {
+  const { comparison, against } = report;
+  return [
+    verdict(report, report.summary),
+    comparison && verdict(comparison, comparison.note),
+    chart(report),
+    report.notes.map((note) => html("p.hint", {}, note)),
+    against && html("p.hint", {}, `The other game: ${against.headline}. ${against.summary}`),
+  ];
+}
+
+function pastOption({ id, game, started }) {
+  const when = new Date(started).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  return html("option", { value: id }, `${titled(game)}, ${when}`);
+}
+
+export async function openFairness() {
+  const body = html("div.findings");
+  const past = html("select", { "aria-label": "Compare with a past game", hidden: true, onchange: () => refresh() });
+  const path = (format) => `fairness?format=${format}${past.value && `&against=${past.value}`}`;
+  const save = async () => html("a", { href: await download(path("csv")), download: `knuckle-${table.game.id}-faces.csv` }).click();
+  let asking = false;
+  let stale = false;
+
+  // One request at a time, so that a burst of throws costs two and an old answer never covers a new one.
+  refresh = async () => {
+    stale = true;
+    if (asking) return;
+    asking = true;
+    while (stale && body.isConnected && body.closest("dialog").open) {
+      stale = false;
+      const report = await get(path("json")).catch(({ message }) => ({ message }));
+      redraw(body, report, () => (report.message ? html("p.hint", {}, report.message) : findings(report)));
+    }
+    asking = false;
+  };
+
+  openSheet("Is it loaded?", body, html("div.line.compare", {}, past, button("Save as CSV", save)));
+  refresh();
+  const others = (await get("games")).filter(({ id }) => id !== table.game.id);
+  past.append(html("option", { value: "" }, "Compare with a past game…"), ...others.map(pastOption));
+  past.hidden = others.length === 0;
+}

@@ -1,0 +1,50 @@
+"""`GET /api/fairness`."""
+
+from knuckle.table.table import Table
+from knuckle.table.web.tokens import Tokens
+from tests.table.support import client, question, served, throw
+
+
+def test_the_counts_follow_corrections_and_an_unsure_throw_counts_once_settled(table, http):
+    throw(table, 3, 4)
+    table.move("correct 1 3 5")
+    throw(table, [2, 3], 6)
+    row = http.get("/api/fairness").json()
+    assert (row["counts"]["4"], row["counts"]["5"], row["total"], row["left_out"]) == (0, 1, 2, {"unsure": 1})
+    table.move("3 6")
+    throw(table, [2, 3], 6)
+    table.answer(question(table)["arrival"], None)
+    row = http.get("/api/fairness").json()
+    assert (row["counts"]["3"], row["total"], row["left_out"]) == (2, 4, {"unsure": 1})
+
+
+def test_kept_dice_are_not_counted_again(table, http):
+    table.start("ship-captain-crew", ["Ann", "Bob"], {})
+    for move in "6 5 1 1 2", "6 5 4 3 3":
+        table.move(move)
+    row = http.get("/api/fairness").json()
+    assert (row["total"], row["left_out"]) == (5, {"rethrow": 1})
+
+
+def test_pieces_that_stand_in_for_dice_are_held_to_their_own_shares(table, http):
+    throw(table, 3, 4, kind="astragalus")
+    assert http.get("/api/fairness").json()["pieces"] == "astragalus"
+
+
+def test_a_past_game_with_the_same_pieces_can_be_compared(table, http):
+    table.move("3 4")
+    table.start("pass-the-pigs", ["Ann", "Bob"], {})
+    table.start("free", ["Ann"], {})
+    assert http.get("/api/fairness?game=1").json()["total"] == 2
+    assert http.get("/api/fairness?against=1").json()["comparison"]["verdict"] == "too-few"
+    assert "game 1,3,1,0.5," in http.get("/api/fairness?against=1&format=csv").text
+    assert [http.get(f"/api/fairness?against={other}").status_code for other in (2, 3, 9, "x")] == [409, 409, 404, 400]
+
+
+def test_it_needs_a_token_a_game_and_one_kind_of_piece(store):
+    table = Table(store)
+    with served(table, tokens=Tokens("to-play", "to-watch")) as url, client(url) as http:
+        assert http.get("/api/fairness").status_code == 401
+        assert "No game" in http.get("/api/fairness?token=to-watch").json()["message"]
+        table.start("free", ["Ann"], {"pieces": "d6,d4"})
+        assert "one kind" in http.get("/api/fairness?token=to-watch").json()["message"]
