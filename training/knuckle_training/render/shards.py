@@ -62,8 +62,8 @@ def _write(shard: zipfile.ZipFile, name: str, scene: Scene) -> None:
 
 
 def _label(row: dict[str, Any]) -> Label:
-    slant = row.get("slant")
-    return Label(**row | {"outline": np.array(row["outline"], np.float32), "slant": slant and tuple(slant)})
+    slant = row.pop("slant", None)
+    return Label(outline=np.array(row.pop("outline"), np.float32), slant=slant and tuple(slant), **row)
 
 
 def read_shard(path: Path) -> Iterator[Scene]:

@@ -1,5 +1,6 @@
 """The faces of poker dice. The first ink is black and the second red."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -25,7 +26,7 @@ _SUITS = {
 _SIDES = [(x, y) for x in (-1, 1) for y in (-1, -1 / 3, 1 / 3, 1)]
 _ROWS = [(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)]
 _THREES = [(x, y) for x in (-1, 1) for y in (-1, 0, 1)]
-_ARRAYS: dict[Value, tuple[list[tuple[float, float]], ...]] = {
+_ARRAYS: dict[Value, Sequence[Sequence[tuple[float, float]]]] = {
     "9": ([*_SIDES, (0, 0)], [*_ROWS]),
     "10": ([*_SIDES, (0, -0.62), (0, 0.62)], [*_THREES, (0, -1.15), (0, -0.38), (0, 0.38), (0, 1.15)]),
 }

@@ -41,7 +41,7 @@ def _beast(chance: Chance, sketch: Sketch, ink: Ink) -> None:
     """A body with a head, legs, a tail and perhaps a wing."""
     head = np.array([chance.uniform(0.4, 0.65), chance.uniform(-0.65, -0.1)])
     sketch.fill(oval(-0.05, 0.1, chance.uniform(0.4, 0.6), chance.uniform(0.18, 0.35)), ink)
-    sketch.line([(0.25, 0.05), head], chance.uniform(0.12, 0.3), ink)
+    sketch.line(np.array([(0.25, 0.05), head]), chance.uniform(0.12, 0.3), ink)
     sketch.fill(oval(head[0] + 0.08, head[1], chance.uniform(0.2, 0.32), 0.17), ink)
     sketch.fill(head + np.array([(-0.15, 0), (chance.around(0.2), -0.4), (0.08, 0)]), ink)
     for x in chance.sample([-0.45, -0.3, 0.15, 0.32], chance.choice([2, 4, 4])):

@@ -89,7 +89,8 @@ class Sketch:
             self._picture = cv2.warpAffine(self._picture, turning, (_SIDE_PX, _SIDE_PX))
 
     def inks(self) -> Array:
-        return cv2.resize(self._picture, (TEXELS, TEXELS), interpolation=cv2.INTER_AREA).astype(np.float32) / 255
+        levels = cv2.resize(self._picture, (TEXELS, TEXELS), interpolation=cv2.INTER_AREA)
+        return np.asarray(levels / np.float32(255), np.float32)
 
     def _pixels(self, points: ArrayLike) -> Array:
         pixels = (np.asarray(points) * self.scale + 1) * _SIDE_PX / 2 - 0.5

@@ -16,8 +16,9 @@ from knuckle_training.shapes.kind import Kind, Shape
 from knuckle_training.shapes.pips import PIPS, pip_markings
 from knuckle_training.shapes.rests import UnevenShape
 from knuckle_training.shapes.sketch import Sketch, marked, oval
+from knuckle_vision.reading import Value
 
-FACES = ("blank", "blank", 3, 4, 1, 6)
+FACES: tuple[Value, ...] = ("blank", "blank", 3, 4, 1, 6)
 
 
 @lru_cache(128)
