@@ -30,21 +30,25 @@ def softmax(logits: Array) -> Array:
     return np.asarray(powers / powers.sum(-1, keepdims=True))
 
 
-def to_crop_size(bgr: Array) -> Array:
-    shrinking = bgr.shape[0] > CROP_PX
-    return cv2.resize(bgr, (CROP_PX, CROP_PX), interpolation=cv2.INTER_AREA if shrinking else cv2.INTER_CUBIC)
+def to_crop_size(bgr: Array, size_px: int = CROP_PX) -> Array:
+    shrinking = bgr.shape[0] > size_px
+    return cv2.resize(bgr, (size_px, size_px), interpolation=cv2.INTER_AREA if shrinking else cv2.INTER_CUBIC)
 
 
 def cut_crop(bgr: Array, centre: Array, diameter: float) -> Array:
-    """The square round a piece. Past the picture's edge, the edge's pixels repeat."""
-    side = max(4, round(diameter * CROP_MARGIN))
-    skip = max(1, side // (CROP_PX * 3))  # a huge piece needs only some of its pixels
+    return cut_square(bgr, centre, diameter * CROP_MARGIN, CROP_PX)
+
+
+def cut_square(bgr: Array, centre: Array, side: float, size_px: int) -> Array:
+    """A square of the picture, resized. Past the picture's edge, the edge's pixels repeat."""
+    side = max(4, round(side))
+    skip = max(1, side // (size_px * 3))  # a huge piece needs only some of its pixels
     left, top = (round(float(middle) - side / 2) for middle in centre)
     rows, columns = (np.arange(start, start + side, skip) for start in (top, left))
     (above, below), (before, after) = (_overhang(*axis) for axis in zip((rows, columns), bgr.shape, strict=False))
     first_row, first_column = np.clip((rows[above], columns[before]), 0, np.array(bgr.shape[:2]) - 1)
     window = bgr[first_row::skip, first_column::skip][: len(rows) - above - below, : len(columns) - before - after]
-    return to_crop_size(cv2.copyMakeBorder(window, above, below, before, after, cv2.BORDER_REPLICATE))
+    return to_crop_size(cv2.copyMakeBorder(window, above, below, before, after, cv2.BORDER_REPLICATE), size_px)
 
 
 def _overhang(indices: Array, length: int) -> tuple[int, int]:

@@ -1,4 +1,4 @@
-"""The network that judges the gap between two pigs, from a crop of the pair."""
+"""The network that judges the gap between two pigs, from the strip that lies between them."""
 
 import math
 from dataclasses import dataclass
@@ -12,9 +12,10 @@ from knuckle_models.classifier import softmax
 from knuckle_models.runtime import Array, Network
 
 KIND = "pig"
-PAIR_PX = 80
-PAIR_MARGIN = 1.35  # a crop's side over a pig's diameter, which makes about two pixels a millimetre
+STRIP_WIDTH_PX, STRIP_HEIGHT_PX = 48, 96
+STRIP_WIDTH = 0.58  # of a pig's diameter, which makes about three pixels a millimetre
 GAPS = ("piggyback", "touching", "under 1 mm", "1 to 3 mm", "3 to 6 mm", "over 6 mm")
+_HEADINGS = np.stack([f(np.linspace(0, math.tau, 72, endpoint=False)) for f in (np.cos, np.sin)], 1)
 
 
 @dataclass(frozen=True)
@@ -36,16 +37,22 @@ class Chances:
         return np.asarray(1 - self.touching >= apart_from)
 
 
-def cut_pair(bgr: Array, first: Array, second: Array, diameter: float, side_px: int = PAIR_PX) -> Array:
-    """The square between two centres, turned so that the first is on the left."""
-    side = diameter * PAIR_MARGIN
-    drawn_px = side_px * min(4, math.ceil(side / side_px / 1.15))
-    angle = math.atan2(*(second - first)[::-1])
-    linear = np.array([[math.cos(angle), -math.sin(angle)], [math.sin(angle), math.cos(angle)]]) * side / drawn_px
-    matrix = np.column_stack([linear, (first + second) / 2 - 0.5 - linear @ np.full(2, (drawn_px - 1) / 2)])
+def cut_pair(bgr: Array, first: Array, second: Array, width_px: int = STRIP_WIDTH_PX) -> Array:
+    """The strip between two outlines, turned so that the first is on the left and the gap runs down the middle."""
+    circles = [cv2.minEnclosingCircle(outline.astype(np.float32)) for outline in (first, second)]
+    near, far = (first @ _HEADINGS.T).max(0), (second @ _HEADINGS.T).min(0)
+    widest = (far - near).argmax()
+    across = _HEADINGS[widest]
+    along = across[::-1] * (-1, 1)
+    middle = across * (near + far)[widest] / 2 + along * (np.mean([centre for centre, _ in circles], 0) @ along)
+    width = sum(radius for _, radius in circles) * STRIP_WIDTH
+    size_wh = np.array([width_px, width_px * 2])
+    drawn_wh = size_wh * min(4, math.ceil(width / width_px / 1.15))
+    linear = np.column_stack([across, along]) * width / drawn_wh[0]
+    matrix = np.column_stack([linear, middle - 0.5 - linear @ (drawn_wh - 1) / 2])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    crop = cv2.warpAffine(bgr, matrix, (drawn_px, drawn_px), flags=flags, borderMode=cv2.BORDER_REPLICATE)
-    return cv2.resize(crop, (side_px, side_px), interpolation=cv2.INTER_AREA)
+    crop = cv2.warpAffine(bgr, matrix, drawn_wh.tolist(), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    return cv2.resize(crop, size_wh.tolist(), interpolation=cv2.INTER_AREA)
 
 
 class ContactModel:

@@ -17,9 +17,9 @@ FAR_DIAMETERS = 1.3  # between centres: the pigs are then at least 8 mm apart, a
 def judge_contact(model: ContactModel, bgr: Array, pigs: Sequence[Sighting]) -> tuple[Contact, bool]:
     """The closest contact among the pigs, and whether it is sure. A piggyback never is, as it puts a player out."""
     crops = [
-        cut_pair(bgr, first.centre, second.centre, diameter)
+        cut_pair(bgr, first.outline, second.outline)
         for first, second in combinations(pigs, 2)
-        if math.dist(first.centre, second.centre) < FAR_DIAMETERS * (diameter := (first.diameter + second.diameter) / 2)
+        if math.dist(first.centre, second.centre) < FAR_DIAMETERS * (first.diameter + second.diameter) / 2
     ]
     if not crops:
         return Contact.APART, True

@@ -40,4 +40,5 @@ KIND = Kind(
     steepest_view_deg=52,
     flat_topped=True,
     mirrors=False,
+    scene_share=0.125,
 )

@@ -115,4 +115,5 @@ KIND = Kind(
     twin="d6",
     flat_topped=True,
     mirrors=True,
+    scene_share=0.125,
 )

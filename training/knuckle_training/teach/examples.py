@@ -7,8 +7,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from knuckle_models.classifier import CROP_MARGIN, CROP_PX, to_crop_size
-from knuckle_models.contact import PAIR_MARGIN, cut_pair
+from knuckle_models.classifier import CROP_MARGIN, CROP_PX, cut_square, to_crop_size
 from knuckle_training.chance import Chance
 from knuckle_training.scenes import Array
 from knuckle_training.sensor import develop
@@ -34,9 +33,7 @@ class Example:
 
     @classmethod
     def cut(cls, bgr: Array, sighting: Sighting, value: str | None, picture: str) -> "Example":
-        left, right = sighting.centre + np.array([(-1, 0), (1, 0)])
-        diameter = max(sighting.diameter, 4) * PATCH_MARGIN / PAIR_MARGIN
-        return cls(cut_pair(bgr, left, right, diameter, PATCH_PX), value, picture)
+        return cls(cut_square(bgr, sighting.centre, sighting.diameter * PATCH_MARGIN, PATCH_PX), value, picture)
 
     def crop(self) -> Array:
         """As the reader would cut it."""

@@ -1,7 +1,6 @@
 """What the contact network learns from: crops of two pigs, sorted by their true gap."""
 
 import bisect
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,14 +11,16 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from knuckle_models.card import Card
-from knuckle_models.contact import PAIR_PX, ContactModel, cut_pair
+from knuckle_models.contact import STRIP_HEIGHT_PX, STRIP_WIDTH_PX, ContactModel, cut_pair
+from knuckle_models.segmenter import RAYS
 from knuckle_training.chance import Chance
-from knuckle_training.scenes import Array, Scene
+from knuckle_training.scenes import Array, Label, Scene
 from knuckle_training.sensor import develop
+from knuckle_training.train.tiles import ray_lengths
 
 BATCH = 96
 GAP_BOUNDS_MM = 0.0, 1.0, 3.0, 6.0
-SMALLEST_CROP_PX = 52  # of a pig 36 px long
+NARROWEST_STRIP_PX = 21  # of a pig 36 px long
 STEEPEST_FITTED_DEG = 35
 # The most silent mistakes that the thresholds allow on rendered pairs. A false Oinker wipes a score.
 MISSED_CONTACTS, FALSE_CONTACTS = 0.006, 0.008
@@ -39,12 +40,19 @@ def gap_loss(logits: Tensor, gap: Tensor) -> Tensor:
 
 
 def _crop(chance: Chance, scene: Scene) -> Array:
-    centres, diameters = zip(*(label.circle for label in chance.sample(scene.labels, 2)), strict=True)
-    diameter = sum(diameters) / 2 * math.exp(chance.gauss(0, 0.06))
-    first, second = centres + chance.numpy.normal(0, 0.04 * diameter, (2, 2))
-    seen_px = round(min(PAIR_PX, chance.spread(SMALLEST_CROP_PX, 150)))
-    crop = develop(chance, cut_pair(scene.bgr, first, second, diameter, seen_px))
-    return cv2.resize(crop, (PAIR_PX, PAIR_PX), interpolation=cv2.INTER_LINEAR)
+    first, second = (_as_found(chance, label) for label in chance.sample(scene.labels, 2))
+    seen_px = round(min(STRIP_WIDTH_PX, chance.spread(NARROWEST_STRIP_PX, 75)))
+    crop = develop(chance, cut_pair(scene.bgr, first, second, seen_px))
+    return cv2.resize(crop, (STRIP_WIDTH_PX, STRIP_HEIGHT_PX), interpolation=cv2.INTER_LINEAR)
+
+
+def _as_found(chance: Chance, label: Label) -> Array:
+    """The outline, as rough as the segmenter might draw it."""
+    centre, diameter = label.circle
+    radii = ray_lengths(label.outline - centre) * np.exp(
+        chance.numpy.normal(chance.gauss(-0.02, 0.04), 0.05, len(RAYS))
+    )
+    return np.asarray(centre + chance.numpy.normal(0, 0.02 * diameter, 2) + radii[:, None] * RAYS)
 
 
 def fit_contact(folder: Path, pairs: Sequence[Scene]) -> Card:

@@ -19,7 +19,6 @@ from knuckle_training.recipe import CONTACT, HELD_OUT_SCENES, SEGMENTER, Recipe
 from knuckle_training.render.shards import PAIRS, SCENES_PER_SHARD, TABLES, read_shard, render_shards
 from knuckle_training.scenes import Array, Scene
 from knuckle_training.shapes import astragalus, astragalus_scan, kinds
-from knuckle_training.shapes.kind import Kind
 from knuckle_training.train import crops, gaps, tiles
 from knuckle_training.train.batches import batched
 from knuckle_training.train.confidence import fit_confidence
@@ -29,7 +28,8 @@ from knuckle_training.train.networks import ClassifierNet, ContactNet, Net, Segm
 from knuckle_training.train.onnx_files import export, restore
 
 # Of the scenes that a recipe asks for, how many of each sort a model gets.
-PAIR_SHARE, TABLE_SHARE, OTHER_KIND_SHARE, SEGMENTER_PAIR_SHARE = 1.0, 0.25, 1 / 32, 0.125
+PAIR_SHARE, TABLE_SHARE, OTHER_KIND_SHARE = 1.0, 0.25, 1 / 32
+SEGMENTER_MOST_SHARE = 0.5  # of any one subject; given more dice than this, it outlines pigs badly
 PIECES_PER_TABLE = 22  # about a third of a classifier's crops are then no piece
 MINED_SCENES = 500  # of those with pieces; every bare table and real photo is mined too
 HELD_OUT_COUNT, HELD_OUT_PAIRS = 500, 2500
@@ -69,8 +69,8 @@ class _Job:
 
     def segmenter(self) -> Card:
         trainer, real = self._trainer(SegmenterNet()), [photo.scene for photo in self._photos]
-        shares = {kind.name: kind.scene_share for kind in _modelled_kinds()}
-        scenes = self._scenes(shares | {PAIRS: SEGMENTER_PAIR_SHARE, TABLES: TABLE_SHARE})
+        shares = {kind.name: kind.scene_share for kind in kinds().values()} | {PAIRS: PAIR_SHARE, TABLES: TABLE_SHARE}
+        scenes = self._scenes({subject: min(share, SEGMENTER_MOST_SHARE) for subject, share in shares.items()})
         shape = f"uint8 BGR (batch, height, width, 3), each side a multiple of {SIDE_MULTIPLE}"
         card = Card(SEGMENTER, "segmenter", shape)
         return self._learn(
@@ -81,7 +81,7 @@ class _Job:
         recipe, kind = self._recipe, kinds()[self._recipe.name]
         trainer = self._trainer(ClassifierNet(len(kind.values)))
         own = self._scenes({kind.name: kind.scene_share} | ({PAIRS: PAIR_SHARE} if kind.name == contact.KIND else {}))
-        unlike = (one for one in _modelled_kinds() if kind.name not in (one.name, one.twin) and one.name != kind.twin)
+        unlike = (one for one in kinds().values() if kind.name not in (one.name, one.twin) and one.name != kind.twin)
         others = self._scenes({other.name: OTHER_KIND_SHARE for other in unlike})
         table_count = sum(len(scene.labels) for scene in own) / PIECES_PER_TABLE
         tables = self._scenes({TABLES: min(TABLE_SHARE, table_count / recipe.scenes)})
@@ -97,7 +97,7 @@ class _Job:
 
     def contact(self) -> Card:
         trainer, pairs = self._trainer(ContactNet()), self._scenes({PAIRS: PAIR_SHARE})
-        shape = f"uint8 BGR (batch, {contact.PAIR_PX}, {contact.PAIR_PX}, 3), with the two pigs side by side"
+        shape = f"uint8 BGR (batch, {contact.STRIP_HEIGHT_PX}, {contact.STRIP_WIDTH_PX}, 3), the strip between two pigs"
         card = Card(CONTACT, "contact", shape, list(contact.GAPS))
         self._learn(trainer, lambda chance: gaps.gap_samples(chance, pairs), gaps.BATCH, gaps.gap_loss, card)
         return gaps.fit_contact(self._recipe.out, self._unseen(PAIRS, HELD_OUT_PAIRS))
@@ -143,11 +143,6 @@ class _Job:
         card = replace(card, data=list(dict.fromkeys(data)), runs=[*earlier.runs, run])
         card.save(recipe.out)
         return card
-
-
-def _modelled_kinds() -> list[Kind]:
-    """Those that have a classifier. No other can be in a throw."""
-    return [kind for kind in kinds().values() if kind.name in model_folders()]
 
 
 def _check_photos(photos: list[Photo], hold_out: str | None) -> None:

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from knuckle_models.classifier import CROP_PX, STATES
-from knuckle_models.contact import GAPS, PAIR_PX
+from knuckle_models.contact import GAPS, STRIP_HEIGHT_PX, STRIP_WIDTH_PX
 from knuckle_models.segmenter import CENTRE, CHANNELS
 
 
@@ -31,7 +31,7 @@ def _stage(inputs: int, outputs: int, depth: int) -> nn.Sequential:
 
 class Net(nn.Module):
     outputs: ClassVar[list[str]]
-    example_px: ClassVar[int] = CROP_PX
+    example_hw: ClassVar[tuple[int, int]] = CROP_PX, CROP_PX
     free_axes: ClassVar[dict[int, str]] = {0: "batch"}
 
 
@@ -71,42 +71,43 @@ class SegmenterNet(Net):
 
 
 class _CropNet(Net):
-    def __init__(self) -> None:
+    def __init__(self, features: int) -> None:
         super().__init__()
         self.body = nn.Sequential(_conv(3, 32, 2), _stage(32, 48, 1), _stage(48, 96, 2), _stage(96, 128, 1))
-        # The heads see where things are in the crop, which tells the middle piece from its neighbours.
-        features = 128 * (self.example_px // 16) ** 2
         self.embed = nn.Sequential(nn.Linear(features, 128, bias=False), nn.BatchNorm1d(128), nn.ReLU())
 
-    def embedding(self, bgr: Tensor) -> Tensor:
+    def maps(self, bgr: Tensor) -> Tensor:
         x = bgr.permute(0, 3, 1, 2).float()
         x = x - x.mean((1, 2, 3), keepdim=True)
         x = x / ((x * x).mean((1, 2, 3), keepdim=True) + 36).sqrt()  # a dim crop then looks like a bright one
-        embedding: Tensor = self.embed(self.body(x).flatten(1))
-        return embedding
+        maps: Tensor = self.body(x)
+        return maps
 
 
 class ClassifierNet(_CropNet):
     outputs: ClassVar = ["values", "states", "embedding", "slant"]
 
     def __init__(self, value_count: int) -> None:
-        super().__init__()
+        # The heads see where things are in the crop, which tells the middle piece from its neighbours.
+        super().__init__(128 * (CROP_PX // 16) ** 2)
         self.value_head, self.state_head = nn.Linear(128, value_count), nn.Linear(128, len(STATES))
         self.slant_head = nn.Linear(128, 2)
 
     def forward(self, bgr: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-        embedding = self.embedding(bgr)
+        embedding = self.embed(self.maps(bgr).flatten(1))
         return self.value_head(embedding), self.state_head(embedding), embedding, self.slant_head(embedding)
 
 
 class ContactNet(_CropNet):
     outputs: ClassVar = ["gaps"]
-    example_px: ClassVar = PAIR_PX
+    example_hw: ClassVar = STRIP_HEIGHT_PX, STRIP_WIDTH_PX
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(2 * 128 * (STRIP_WIDTH_PX // 16))
         self.gap_head = nn.Linear(128, len(GAPS))
 
     def forward(self, bgr: Tensor) -> Tensor:
-        gaps: Tensor = self.gap_head(self.embedding(bgr))
+        maps = self.maps(bgr)
+        pooled = torch.cat([maps.amax(2), maps.mean(2)], 1)  # the pigs may meet anywhere down the strip
+        gaps: Tensor = self.gap_head(self.embed(pooled.flatten(1)))
         return gaps

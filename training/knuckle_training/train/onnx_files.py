@@ -19,7 +19,7 @@ def export(network: Net, path: Path) -> None:
         warnings.simplefilter("ignore")
         torch.onnx.export(
             network.eval(),
-            (torch.zeros(2, network.example_px, network.example_px, 3, dtype=torch.uint8),),
+            (torch.zeros(2, *network.example_hw, 3, dtype=torch.uint8),),
             path,
             input_names=["bgr"],
             output_names=network.outputs,
@@ -40,7 +40,7 @@ def export(network: Net, path: Path) -> None:
 
 def _rounded(floats: bytes) -> bytes:
     """Only the upper 16 bits of each weight count. With the rest zero, a wheel packs it into half the room."""
-    return ((np.frombuffer(floats, "<u4") + 0x8000) & 0xFFFF0000).astype("<u4").tobytes()
+    return bytes(((np.frombuffer(floats, "<u4") + 0x8000) & 0xFFFF0000).astype("<u4"))
 
 
 def restore(network: Net, path: Path) -> None:
