@@ -11,7 +11,7 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from knuckle_models.card import Card
-from knuckle_models.contact import STRIP_HEIGHT_PX, STRIP_WIDTH_PX, ContactModel, cut_pair
+from knuckle_models.contact import ContactModel, cut_pair
 from knuckle_models.segmenter import RAYS
 from knuckle_training.chance import Chance
 from knuckle_training.scenes import Array, Label, Scene
@@ -20,10 +20,10 @@ from knuckle_training.train.tiles import ray_lengths
 
 BATCH = 96
 GAP_BOUNDS_MM = 0.0, 1.0, 3.0, 6.0
-NARROWEST_STRIP_PX = 21  # of a pig 36 px long
+SEEN_DIAMETERS_PX = 38, 150
 STEEPEST_FITTED_DEG = 35
 # The most silent mistakes that the thresholds allow on rendered pairs. A false Oinker wipes a score.
-MISSED_CONTACTS, FALSE_CONTACTS = 0.006, 0.008
+MISSED_CONTACTS, FALSE_CONTACTS = 0.006, 0.012
 
 
 def gap_samples(chance: Chance, pairs: Sequence[Scene]) -> Iterator[list[Array]]:
@@ -40,10 +40,11 @@ def gap_loss(logits: Tensor, gap: Tensor) -> Tensor:
 
 
 def _crop(chance: Chance, scene: Scene) -> Array:
-    first, second = (_as_found(chance, label) for label in chance.sample(scene.labels, 2))
-    seen_px = round(min(STRIP_WIDTH_PX, chance.spread(NARROWEST_STRIP_PX, 75)))
-    crop = develop(chance, cut_pair(scene.bgr, first, second, seen_px))
-    return cv2.resize(crop, (STRIP_WIDTH_PX, STRIP_HEIGHT_PX), interpolation=cv2.INTER_LINEAR)
+    """The whole scene passes through the camera, which would overexpose the gap if it saw nothing else."""
+    scale = min(1.0, chance.spread(*SEEN_DIAMETERS_PX) / scene.labels[0].circle[1])
+    bgr = develop(chance, cv2.resize(scene.bgr, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
+    first, second = (_as_found(chance, label) * scale for label in chance.sample(scene.labels, 2))
+    return cut_pair(bgr, first, second)
 
 
 def _as_found(chance: Chance, label: Label) -> Array:

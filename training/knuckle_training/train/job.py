@@ -97,7 +97,7 @@ class _Job:
 
     def contact(self) -> Card:
         trainer, pairs = self._trainer(ContactNet()), self._scenes({PAIRS: PAIR_SHARE})
-        shape = f"uint8 BGR (batch, {contact.STRIP_HEIGHT_PX}, {contact.STRIP_WIDTH_PX}, 3), the strip between two pigs"
+        shape = f"uint8 BGR (batch, {contact.VIEW_HEIGHT_PX}, {contact.VIEW_WIDTH_PX}, 3), two pigs, the gap enlarged"
         card = Card(CONTACT, "contact", shape, list(contact.GAPS))
         self._learn(trainer, lambda chance: gaps.gap_samples(chance, pairs), gaps.BATCH, gaps.gap_loss, card)
         return gaps.fit_contact(self._recipe.out, self._unseen(PAIRS, HELD_OUT_PAIRS))

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from knuckle_models.classifier import CROP_PX, STATES
-from knuckle_models.contact import GAPS, STRIP_HEIGHT_PX, STRIP_WIDTH_PX
+from knuckle_models.contact import GAPS, VIEW_HEIGHT_PX, VIEW_WIDTH_PX
 from knuckle_models.segmenter import CENTRE, CHANNELS
 
 
@@ -100,14 +100,14 @@ class ClassifierNet(_CropNet):
 
 class ContactNet(_CropNet):
     outputs: ClassVar = ["gaps"]
-    example_hw: ClassVar = STRIP_HEIGHT_PX, STRIP_WIDTH_PX
+    example_hw: ClassVar = VIEW_HEIGHT_PX, VIEW_WIDTH_PX
 
     def __init__(self) -> None:
-        super().__init__(2 * 128 * (STRIP_WIDTH_PX // 16))
+        super().__init__(2 * 128 * (VIEW_WIDTH_PX // 16))
         self.gap_head = nn.Linear(128, len(GAPS))
 
     def forward(self, bgr: Tensor) -> Tensor:
         maps = self.maps(bgr)
-        pooled = torch.cat([maps.amax(2), maps.mean(2)], 1)  # the pigs may meet anywhere down the strip
+        pooled = torch.cat([maps.amax(2), maps.mean(2)], 1)  # the pigs may meet anywhere down the gap
         gaps: Tensor = self.gap_head(self.embed(pooled.flatten(1)))
         return gaps
