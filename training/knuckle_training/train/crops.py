@@ -24,6 +24,8 @@ UNKNOWN = -1  # a value that does not show, or a state on the borderline
 NO_SLANT = np.full(2, np.nan, np.float32)
 SLANT_WEIGHT = 3.0
 SIDEWAYS_SHARE = 0.08  # of slightly tilted cameras, those that are mounted any way round after all
+# The mean and spread of the log of a found diameter over the true one: the segmenter cuts off corners, ears and legs.
+CUBE_OUTLINES, OTHER_OUTLINES = (-0.04, 0.1), (-0.1, 0.12)
 NONE = STATES.index("none")
 
 
@@ -58,7 +60,7 @@ def _crops(chance: Chance, kind: Kind, scene: Scene) -> Iterator[tuple[Array, in
     for label in chance.sample(labels, min(len(labels), 8 if scene.rendered else 5)) + cocked * COCKED_REPEATS:
         centre, diameter = label.circle
         centre = centre + chance.numpy.normal(0, (0.015 if label.axis is not None else 0.045) * diameter, 2)
-        diameter *= math.exp(chance.gauss(-0.04, 0.1))  # the segmenter's outlines tend to cut off ears and corners
+        diameter *= math.exp(chance.gauss(*(CUBE_OUTLINES if kind.flat_topped else OTHER_OUTLINES)))
         crop, slant = _cut(chance, kind, scene, bgr, centre, diameter, label)
         if label.kind != kind.name:
             yield crop, UNKNOWN, NONE, NO_SLANT

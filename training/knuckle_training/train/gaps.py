@@ -32,7 +32,7 @@ def gap_samples(chance: Chance, pairs: Sequence[Scene]) -> Iterator[list[Array]]
         scene = chance.choice(pairs)
         assert scene.gap_mm is not None
         gap = 0 if scene.piggyback else 1 + bisect.bisect_left(GAP_BOUNDS_MM, scene.gap_mm)
-        yield [_crop(chance, scene), np.array(gap)]
+        yield [_disguised(chance, _crop(chance, scene)), np.array(gap)]
 
 
 def gap_loss(logits: Tensor, gap: Tensor) -> Tensor:
@@ -45,6 +45,15 @@ def _crop(chance: Chance, scene: Scene) -> Array:
     bgr = develop(chance, cv2.resize(scene.bgr, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
     first, second = (_as_found(chance, label) * scale for label in chance.sample(scene.labels, 2))
     return cut_pair(bgr, first, second)
+
+
+def _disguised(chance: Chance, view: Array) -> Array:
+    """Every view of a pair is turned the same way, so without this the network learns the pairs by heart."""
+    stretch, shear = chance.spread(0.87, 1.15), chance.gauss(0, 0.07)
+    linear, middle = np.array([[1, shear], [chance.gauss(0, 0.15), stretch]]), np.divide(view.shape[1::-1], 2)
+    matrix = np.column_stack([linear, middle - linear @ middle + (0, chance.gauss(0, 5))])
+    view = cv2.warpAffine(view, matrix, view.shape[1::-1], flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+    return view[..., chance.sample(range(3), 3)] if chance.flip(0.4) else view
 
 
 def _as_found(chance: Chance, label: Label) -> Array:
