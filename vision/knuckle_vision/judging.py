@@ -69,7 +69,8 @@ def _share_within(outline: Array, bounds: Array) -> float:
 
 def to_pieces(findings: Sequence[Finding], size_wh: tuple[int, int]) -> tuple[Piece, ...]:
     doubts = {finding: _doubt(finding, size_wh) for finding in findings}
-    if dice := [one for one in findings if one.card.flat_topped and doubts[one] in (None, Reason.LOW_CONFIDENCE)]:
+    # The slant of a die that is hard to read is a guess.
+    if dice := [one for one in findings if one.card.flat_topped and doubts[one] is None]:
         slants, centres = np.array([die.slant for die in dice]), np.array([die.sighting.centre for die in dice])
         doubts |= dict.fromkeys(compress(dice, leaning(slants, centres, size_wh)), Reason.COCKED)
     return tuple(_to_piece(finding, doubts[finding], size_wh) for finding in findings)
