@@ -56,6 +56,7 @@ class Kind:
     mirrors: bool  # whether its mirror image shows the same value
     flat_topped: bool = False  # whether its slant shows well enough to tell when it leans
     twin: str | None = None  # a kind with some of the same faces, so that neither can learn to turn the other down
+    like_pips: tuple[Value, ...] = ()  # faces that some makes draw as dots, which no other cube may learn to turn down
     upright_from_deg: float = ANY_ROLL_DEG  # from this tilt on, a camera is taken to be held upright
     scene_share: float = 0.25  # of the scenes that a recipe asks for, how many this kind needs
     top_power: float = 6  # how strictly its top, which must be in view, is only what faces straight up

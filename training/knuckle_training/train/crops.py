@@ -13,10 +13,11 @@ from knuckle_models.classifier import CROP_MARGIN, CROP_PX, STATES, to_crop_size
 from knuckle_training.chance import Chance
 from knuckle_training.scenes import Array, Label, Scene
 from knuckle_training.sensor import develop
+from knuckle_training.shapes import kinds
 from knuckle_training.shapes.kind import ANY_ROLL_DEG, Kind
 
 BATCH = 128
-REAL_SCENE_SHARE = 0.1
+REAL_SCENE_SHARE = 0.2
 SMALLEST_CROP_PX = 24
 COCKED_REPEATS = 3  # cocked pieces are rare, and hard to tell from flat ones seen at a slant
 CRISP_SHARE = 0.3  # a large photo's crop is shrunk so far that little of the camera's faults is left
@@ -56,6 +57,7 @@ def crop_loss(outputs: tuple[Tensor, ...], value: Tensor, state: Tensor, slant: 
 def _crops(chance: Chance, kind: Kind, scene: Scene) -> Iterator[tuple[Array, int, int, Array]]:
     bgr = scene.bgr
     labels = [label for label in scene.labels if label.visible > 0.45 and label.circle[1] > SMALLEST_CROP_PX]
+    labels = [label for label in labels if not _could_pass_for(kind, label)]
     cocked = [label for label in labels if label.state == "cocked" and label.kind == kind.name]
     for label in chance.sample(labels, min(len(labels), 8 if scene.rendered else 5)) + cocked * COCKED_REPEATS:
         centre, diameter = label.circle
@@ -71,6 +73,12 @@ def _crops(chance: Chance, kind: Kind, scene: Scene) -> Iterator[tuple[Array, in
     for centre, diameter in _mistakes(chance, scene, bgr) if scene.complete else ():
         if not any(label.could_be(centre, diameter) for label in scene.labels):
             yield _cut(chance, kind, scene, bgr, centre, diameter)[0], UNKNOWN, NONE, NO_SLANT
+
+
+def _could_pass_for(kind: Kind, label: Label) -> bool:
+    """Taught that a poker die's red ace is no piece, the d6 model doubts every red 1."""
+    like_pips = kinds()[label.kind].like_pips if kind.flat_topped and label.kind != kind.name else ()
+    return bool(like_pips) and label.value in (*like_pips, None)
 
 
 def _mistakes(chance: Chance, scene: Scene, bgr: Array) -> Iterator[tuple[Array, float]]:
