@@ -1,6 +1,6 @@
-"""Measure the whole reader on rendered pigs and bones that training never saw. Needs the train extra.
+"""Measure the whole reader on rendered pieces that training never saw. Needs the train extra.
 
-Usage: measure_renders.py [pig] [astragalus] [contact] [--share 0.1] [--plot FILE.png] [--keep FOLDER]
+Usage: measure_renders.py [KIND]... [contact] [--share 0.1] [--plot FILE.png] [--keep FOLDER]
 """
 
 import argparse
@@ -13,6 +13,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from knuckle_models.card import known_kinds
 from knuckle_training.chance import SEEDS_PER_BLOCK, Chance
 from knuckle_training.recipe import HELD_OUT_SCENES
 from knuckle_training.render.layouts import Layout, lay_out
@@ -28,16 +29,21 @@ from knuckle_vision.reading import Contact, Piece, Reading, Reason, Status
 # The first block of held-out seeds fits the models' confidence; later blocks share no shape or surface with it.
 FIRST_SEED = HELD_OUT_SCENES + 10 * SEEDS_PER_BLOCK
 STEEPEST_DEG, LENGTHS_PX = 30, (40, 120)
-SCENES = 700
+STICK_LENGTHS_PX = 100, 300  # a stick is then 10 to 40 px wide
+SCENES = 400
 PAIRS = {(0, 0): 1000, (1, 3): 1000, (3, 10): 2000}  # by the true gap in mm
 PLOTTED_PAIRS = {(0.05, 1): 200}  # nearer than any camera can call
+
+
+def _lengths_px(kind: str) -> tuple[int, int]:
+    return STICK_LENGTHS_PX if kinds()[kind].crosses else LENGTHS_PX
 
 
 def _photograph(chance: Chance, kind: str, layout: Layout, busy: bool) -> Scene:
     length_mm = 2 * layout.shapes[0].radius_mm
     spread_mm = float(np.ptp([pose[:2, 3] for pose in layout.poses], axis=0).max())
     span_mm = spread_mm + length_mm * 2
-    side_px = round(span_mm / length_mm * chance.uniform(*LENGTHS_PX))
+    side_px = round(span_mm / length_mm * chance.uniform(*_lengths_px(kind)))
     camera = aim(chance, kinds()[kind], layout, span_mm, chance.uniform(0, STEEPEST_DEG), min(side_px, 640), 0.03)
     return photograph(chance, kinds()[kind], layout, camera, busy)
 
@@ -68,9 +74,10 @@ def readings(
 
 
 def counts(label: Label) -> bool:
-    """Whether a piece lies flat and whole in view, at a size and angle that the measure covers."""
-    sized = LENGTHS_PX[0] <= label.circle[1] <= LENGTHS_PX[1]
-    return label.state == "ok" and label.visible > 0.9 and sized and label.view_deg <= STEEPEST_DEG
+    """Whether a piece lies flat and in view, at a size and angle that the measure covers. Sticks may cross."""
+    shortest_px, longest_px = _lengths_px(label.kind)
+    in_view = label.state == "ok" and label.visible > (0.6 if kinds()[label.kind].crosses else 0.9)
+    return in_view and shortest_px <= label.circle[1] <= longest_px and label.view_deg <= STEEPEST_DEG
 
 
 def _is_at(piece: Piece, label: Label) -> bool:
@@ -88,6 +95,7 @@ def measure_pieces(kind: str, count: int, keep: Path | None = None) -> Counter[s
             right = piece is not None and piece.value == label.value
             silent = not right and reading.status is not Status.UNSURE
             tally.update(pieces=1, right=right, missed=piece is None, silent=silent)
+            tally["doubted"] += piece is not None and piece.doubt is not None
     return tally
 
 
@@ -127,7 +135,7 @@ def plot(calls: list[Call], path: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("measures", nargs="*", default=["pig", "astragalus", "contact"])
+    parser.add_argument("measures", nargs="*", default=[*known_kinds(), "contact"])
     parser.add_argument("--share", type=float, default=1.0, help="of the full number of scenes")
     parser.add_argument("--plot", type=Path, help="draw the contact answers against the true gap")
     parser.add_argument("--keep", type=Path, help="a folder that keeps the renders for the next run")

@@ -14,7 +14,7 @@ from knuckle_rules.views import Item, Panel
 class Free(Rules):
     name = "free"
     summary = "Any number of any pieces. Nothing is scored and it never ends: each throw is shown with its total."
-    options = (Option("pieces", "d6", "The kinds for the camera to read, such as d6,d4. Typed throws may mix any."),)
+    options = (Option("pieces", "d6", "The kinds for the camera to read, such as d6,pig. Typed throws may mix any."),)
     has_winner = False
     count = None
 
