@@ -72,11 +72,11 @@ def test_a_die_half_the_picture_wide_is_one_die(value):
             DIE.at(4, lean_deg=30),
             Thing(props.turned("cap", 4), Material((0.4, 0.25, 0.1)), place((40, 0, 0), scale=(28, 28, 20))),
         ],
-        [DIE.at(2), DIE.at(5, x=13, lean_deg=32)],
+        [DIE.at(2), DIE.at(5, x=19, lean_deg=32)],  # its raised edge just meets the other's side
+        [DIE.at(2), DIE.at(5, x=6, y=2, heading=0.3, lift_mm=DIE_MM)],
     ],
-    ids=["on the wall", "on another"],
+    ids=["on the wall", "against another", "on another"],
 )
-@pytest.mark.xfail(strict=True, reason="one crop shows a leaning die much as a tilted camera shows a flat one")
 def test_a_leaning_die_is_cocked(things):
     reading = read(photo(things))
     assert (reading.status, reading.reason) in {("unsure", "cocked"), ("unsure", "hidden")}

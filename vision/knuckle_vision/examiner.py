@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from knuckle_models.card import Card
-from knuckle_models.classifier import STATES, Classifier, cut_crop
+from knuckle_models.classifier import STATES, Classifier, cut_crop, softmax
 from knuckle_models.runtime import Array
 from knuckle_vision.finder import Sighting
 
-CLEAR_VALUE, CLEAR_STATE, HOPELESS_PRESENCE = 0.99, 0.9, -4.0  # anything between is worth further crops
+CLEAR_VALUE, CLEAR_STATE, HOPELESS_PRESENCE = 0.99, 0.8, -4.0  # anything between is worth further crops
 # Those further crops, as a shift in diameters and a zoom. Their average evens out a badly centred outline.
 OTHER_VIEWS = ((0.04, 0.04), 0.92), ((-0.04, 0.04), 1.1), ((0.0, -0.05), 1.0)
 LEGIBILITY = 2.0  # how much it counts against a sighting that no face can be read on it
@@ -67,4 +67,6 @@ class Examiner:
         classifier = next(classifier for classifier in self._classifiers if classifier.card is first.card)
         more = classifier(np.array([*views, *earlier]))
         values, states = np.vstack([first.values, more.values]), np.vstack([first.states, more.states])
-        return Finding(first.sighting, first.card, values.mean(0), states.mean(0), more.slants.mean(0))
+        # In a plain mean, one badly cut crop would outweigh three clear ones and raise a needless question.
+        pooled = softmax(np.log(values + 1e-9).mean(0, keepdims=True))[0]
+        return Finding(first.sighting, first.card, pooled, states.mean(0), more.slants.mean(0))
