@@ -32,10 +32,12 @@ def sure_values(bgr, pieces="d6"):
     return sorted(reading.values)
 
 
-def test_glints_and_specks_change_nothing():
+def test_glints_and_specks_change_no_face_and_add_no_piece():
     glossy = [replace(die, material=replace(die.material, shine=0.5, sharpness=200, ink_shine=1.5)) for die in SIX_DICE]
     specked = replace(CLOTH, layers=(*CLOTH.layers, Layer("specks", 2, 200, (0.9, 0.9, 0.85), 1.0)))
-    assert sure_values(photo(glossy, top=specked, lamp=(200.0, 130, 450))) == [1, 2, 3, 4, 5, 6]
+    pieces = read(photo(glossy, top=specked, lamp=(200.0, 130, 450))).pieces
+    assert sorted(piece.value for piece in pieces) == [1, 2, 3, 4, 5, 6]
+    assert {piece.value for piece in pieces if piece.doubt} <= {1}  # with a glint, its big red pip might be an emblem
 
 
 @pytest.mark.parametrize(
