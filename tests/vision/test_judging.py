@@ -8,7 +8,7 @@ from knuckle_models.segmenter import RAYS
 from knuckle_vision.examiner import Finding
 from knuckle_vision.finder import Sighting
 from knuckle_vision.judging import sift, to_pieces
-from knuckle_vision.touching import judge_contact
+from knuckle_vision.touching import judge_contact, may_have_a_mate
 
 CARD = Card("d6", "classifier", "", [1, 2, 3, 4, 5, 6], sure_from=0.9)
 SIZE_WH = 640, 480
@@ -82,3 +82,13 @@ def test_distant_pigs_are_apart_whatever_the_network_would_say():
     assert judge_contact(
         Gaps({"touching": 1.0}), np.zeros((480, 640, 3), np.uint8), [sighting(100), sighting(400)]
     ) == ("apart", True)
+
+
+@pytest.mark.parametrize(
+    ("other", "expected"),
+    [(sighting(335), True), (sighting(305), False), (sighting(400), False), (sighting(325, diameter=20), False)],
+    ids=["against it", "itself again", "well away", "its ear"],
+)
+def test_a_lone_pig_may_be_two_if_something_of_its_size_lies_against_it(other, expected):
+    pig = sighting(300)
+    assert may_have_a_mate(pig, [pig, other]) == expected

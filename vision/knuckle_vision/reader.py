@@ -17,7 +17,7 @@ from knuckle_vision.finder import Finder, Sighting, distinct
 from knuckle_vision.hands import Hands
 from knuckle_vision.judging import SURE_PRESENCE, first_reason, sift, to_pieces
 from knuckle_vision.reading import Contact, Reading, Reason, Status
-from knuckle_vision.touching import judge_contact
+from knuckle_vision.touching import judge_contact, may_have_a_mate
 
 if TYPE_CHECKING:  # checking a pack takes libraries that are slow to import
     from knuckle_models.pack import Pack
@@ -99,6 +99,8 @@ class Reader:
         if self._contact is not None and pieces:
             pigs = [finding.sighting for finding in kept if finding.card.name == contact.KIND]
             touch, sure = judge_contact(self._contact, bgr, pigs)
+            if len(pigs) == len(pieces) == 1 and count is None:
+                sure = not may_have_a_mate(pigs[0], [finding.sighting for finding in findings])
             if touch is not Contact.APART:  # poses do not score then, and pigs that touch often lean or overlap
                 doubts = [reason for reason in doubts if reason in (Reason.CUT_OFF, Reason.TOO_SMALL)]
             doubts.append(None if sure else Reason.CONTACT)

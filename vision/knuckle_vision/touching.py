@@ -12,6 +12,17 @@ from knuckle_vision.finder import Sighting
 from knuckle_vision.reading import Contact
 
 FAR_DIAMETERS = 1.3  # between centres: the pigs are then at least 8 mm apart, and no network is needed
+MATE_SIZE, MATE_DIAMETERS = 0.55, (0.3, 1.1)  # the least size of a mate, and how far away, in the pig's diameters
+
+
+def may_have_a_mate(pig: Sighting, sightings: Sequence[Sighting]) -> bool:
+    """Whether something was seen against a lone pig. Two that touch can pass for one, and the Oinker go unseen."""
+    nearest, furthest = MATE_DIAMETERS
+    return any(
+        other.diameter > MATE_SIZE * pig.diameter
+        and nearest < math.dist(other.centre, pig.centre) / pig.diameter < furthest
+        for other in sightings
+    )
 
 
 def judge_contact(model: ContactModel, bgr: Array, pigs: Sequence[Sighting]) -> tuple[Contact, bool]:
