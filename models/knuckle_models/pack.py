@@ -49,7 +49,7 @@ class Pack:
         with _blaming(path):
             _check_mapping(manifest, card)
         cells = CROP_PX // STRIDE
-        _check_network(folder / CLASSIFIER, manifest, [(len(card.values),), (len(STATES),), None])
+        _check_network(folder / CLASSIFIER, manifest, [(len(card.values),), (len(STATES),), None, (2,)])
         _check_network(folder / SEGMENTER, manifest, [(CHANNELS, cells, cells)])
         return cls(folder, manifest, card)
 
