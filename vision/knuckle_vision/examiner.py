@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from knuckle_models.classifier import STATES, Classifier, cut_crop, softmax
 from knuckle_models.runtime import Array
 from knuckle_vision.finder import Sighting
 
-CLEAR_VALUE, CLEAR_STATE, HOPELESS_PRESENCE = 0.99, 0.8, -4.0  # anything between is worth further crops
+CLEAR_VALUE, CLEAR_STATE, HOPELESS_PRESENCE = 0.99, 0.5, -4.0  # anything between is worth further crops
 # Those further crops, as a shift in diameters and a zoom. Their average evens out a badly centred outline.
 OTHER_VIEWS = ((0.04, 0.04), 0.92), ((-0.04, 0.04), 1.1), ((0.0, -0.05), 1.0)
 LEGIBILITY = 2.0  # how much it counts against a sighting that no face can be read on it
@@ -25,7 +26,7 @@ class Finding:
     states: Array  # the chance of each of STATES
     slant: Array  # the way that its top faces
 
-    @property
+    @cached_property
     def presence(self) -> float:
         """The log odds that this is a piece, by both networks."""
         legible = LEGIBILITY * math.log(self.values.max())
