@@ -1,7 +1,6 @@
 """Render the clips that `knuckle demo` scores. Needs the train extra. Usage: make_demos.py [NAME]..."""
 
 import sys
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -31,27 +30,29 @@ def dice() -> Film:
 def pigs() -> Film:
     film = Film("pig", 2, seed=1, size_wh=DRAWN_WH)
     throws = [("trotter", "side-dot"), ("razorback", "trotter"), ("razorback", "side-dot"), ("side-dot", "side-plain")]
-    reader = Reader("pig", threads=1)
-
-    def is_clear(touching: bool, bgr: np.ndarray) -> bool:
-        """The demo shows how the game is scored, so it takes throws that raise no question."""
-        reading = reader.read(shrunk(bgr), count=2)
-        return reading.status == "ok" and reading.contact == ("touching" if touching else "apart")
-
-    return played(film, [*throws, OINKER, ("razorback", "razorback")], is_clear)
+    return played(film, [*throws, OINKER, ("razorback", "razorback")], Reader("pig", threads=1))
 
 
 def tali() -> Film:
     film = Film("astragalus", 4, seed=2, size_wh=DRAWN_WH)
-    return played(film, [(3, 3, 4, 6), (1, 3, 4, 4), (3, 3, 3, 3), (1, 3, 4, 6)])
+    film.material = replace(film.material, layers=())
+    return played(film, [(3, 3, 4, 6), (1, 3, 4, 4), (3, 3, 3, 3), (1, 3, 4, 6)], Reader("astragalus", threads=1))
 
 
-def played(film: Film, throws: list[tuple | None], suits: Callable[[bool, np.ndarray], bool] | None = None) -> Film:
+def is_clear(reader: Reader, values: tuple | None, bgr: np.ndarray) -> bool:
+    """A demo shows how its game is scored, so it takes throws that read well. An Oinker nearly always asks."""
+    reading = reader.read(shrunk(bgr))
+    if values is OINKER:
+        return reading.contact == "touching"
+    return reading.status == "ok" and sorted(reading.values) == sorted(values)
+
+
+def played(film: Film, throws: list[tuple | None], reader: Reader | None = None) -> Film:
     film.wait(0.5)
     for number, values in enumerate(throws):
         if number:
             film.collect()
-        film.throw(values, values is OINKER, suits and partial(suits, values is OINKER))
+        film.throw(values, values is OINKER, reader and partial(is_clear, reader, values))
         film.wait(1.4)
     return film
 

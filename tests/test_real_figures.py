@@ -24,7 +24,13 @@ def measure(folder, **selection):
 def test_photos_of_dice():
     totals = measure("dice", skip=["numerals", "symbol-face"])
     assert totals.throws == 109
-    assert totals.right >= 106 and totals.silent <= 2 and totals.asked <= 10
+    assert totals.right >= 107 and totals.silent == 0 and totals.asked <= 10
+
+
+def test_photos_of_dice_with_numerals():
+    totals = measure("dice", only="numerals")
+    assert totals.throws == 10
+    assert totals.right >= 7 and totals.silent == 0
 
 
 def test_clips_of_dice():
@@ -36,4 +42,4 @@ def test_clips_of_dice():
 def test_photos_of_pigs():
     totals = measure("pigs", only="scene")
     assert totals.throws == 23
-    assert totals.pieces_right >= 37 and totals.silent == 0 and totals.asked <= 18
+    assert totals.pieces_right >= 40 and totals.silent == 0 and totals.asked <= 14

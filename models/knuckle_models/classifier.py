@@ -64,6 +64,5 @@ class Classifier:
 
     def __call__(self, crops: Array) -> Verdicts:
         batches = [self._network(crops[start : start + BATCH]) for start in range(0, len(crops), BATCH)]
-        values, states, embeddings, *slants = (np.concatenate(parts) for parts in zip(*batches, strict=True))
-        slants = slants or [np.zeros((len(crops), 2))]
-        return Verdicts(softmax(values / self.card.temperature), softmax(states), embeddings, slants[0])
+        values, states, embeddings, slants = (np.concatenate(parts) for parts in zip(*batches, strict=True))
+        return Verdicts(softmax(values / self.card.temperature), softmax(states), embeddings, slants)

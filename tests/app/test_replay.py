@@ -46,6 +46,17 @@ def test_the_demo_scores_its_five_throws_to_a_win():
     assert (run.status, run.err, run.throws, run.rows[-1]["winners"]) == (0, "", THROWS, ["Ann"])
 
 
+def test_the_pigs_demo_has_an_oinker():
+    run = knuckle("demo pigs --json")
+    assert [row["contact"] for row in run.rows[:-1]] == ["apart"] * 4 + ["touching", "apart"]
+    assert (run.status, run.rows[-1]["winners"]) == (0, ["Bob"])
+
+
+def test_the_tali_demo_ends_on_a_venus():
+    run = knuckle("demo tali --json")
+    assert (run.status, run.throws) == (0, [[3, 3, 4, 6], [1, 3, 4, 4], [3, 3, 3, 3], [1, 3, 4, 6]])
+
+
 def test_an_unknown_demo_lists_the_others():
     run = knuckle("demo marbles")
     assert (run.status, "dice" in run.err) == (2, True)
