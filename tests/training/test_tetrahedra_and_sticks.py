@@ -95,7 +95,9 @@ def sighted(heading_deg, along=0.0, aside=0.0, aspect=9):
 
 def kept(sightings):
     card = Card("stick", "classifier", "", [0, 1], sure_from=0.9)
-    return sift(Finding(one, card, np.array([1.0, 0]), np.array([1.0, 0, 0, 0])) for one in distinct(sightings))[0]
+    return sift(
+        Finding(one, card, np.array([1.0, 0]), np.array([1.0, 0, 0, 0]), np.zeros(2)) for one in distinct(sightings)
+    )[0]
 
 
 @pytest.mark.parametrize("aspect", [3.5, 5, 9])

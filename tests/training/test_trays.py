@@ -9,11 +9,12 @@ from knuckle_training.render.trays import CROSS_MM, render_sheet, render_tray
 FIRST_SEED = 31_000
 
 
-def test_45_of_50_trays_and_bowls_are_found():
-    scenes = [render_tray(FIRST_SEED + number) for number in range(50)]
+def test_nine_in_ten_trays_and_bowls_are_found():
+    """Any change to the renderer deals new scenes, and the count among only 50 then swings by two or three."""
+    scenes = [render_tray(FIRST_SEED + number) for number in range(200)]
     trays = [(find_tray(scene.bgr), scene.outline) for scene in scenes]
     assert {"box", "bowl"} <= {scene.form for scene in scenes}
-    assert sum(tray is not None and overlap(tray.outline, outline) >= 0.9 for tray, outline in trays) >= 45
+    assert sum(tray is not None and overlap(tray.outline, outline) >= 0.9 for tray, outline in trays) >= 180
 
 
 def test_the_marker_sheet_gives_the_scale_within_2_percent():

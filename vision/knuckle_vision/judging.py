@@ -72,7 +72,8 @@ def to_pieces(findings: Sequence[Finding], size_wh: tuple[int, int]) -> tuple[Pi
     # The slant of a die that is hard to read is a guess.
     if dice := [one for one in findings if one.card.flat_topped and doubts[one] is None]:
         slants, centres = np.array([die.slant for die in dice]), np.array([die.sighting.centre for die in dice])
-        doubts |= dict.fromkeys(compress(dice, leaning(slants, centres, size_wh)), Reason.COCKED)
+        suspicions = np.array([die.chance_of("cocked") for die in dice])
+        doubts |= dict.fromkeys(compress(dice, leaning(slants, centres, size_wh, suspicions)), Reason.COCKED)
     return tuple(_to_piece(finding, doubts[finding], size_wh) for finding in findings)
 
 

@@ -7,7 +7,7 @@ from knuckle_models.runtime import Array
 from knuckle_vision.finder import shrink
 
 PATCH_PX = 24
-PATCH_SHARE = 0.7  # of the diameter: the piece itself, without the table or its neighbours
+PATCH_SHARE = 0.8  # of the diameter: the piece with its corners, which show a 1 spinning, but not its neighbours
 
 
 def patch(bgr: Array, centre: Array, diameter: float, margin_px: int = 0) -> Array:

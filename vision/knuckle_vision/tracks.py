@@ -23,7 +23,7 @@ FASTEST_AT_REST = 2.0  # diameters a second, after the camera's own drift: a han
 RENEW_LOOK_S = 0.4  # after this long a track takes a new patch, so that slow changes of light and angle pass
 UNSEEN_S = 1.0  # how long a track that looks the same outlives the segmenter's last sight of it
 # A rocking piece looks much the same in its middle, but its outline swells and shrinks.
-ROCKING_GROWTH, ROCKING_LOOK, LONGEST_ROCKING_S = 1.1, 0.97, 2.5
+ROCKING_GROWTH, ROCKING_LOOK, LONGEST_ROCKING_S = 1.16, 0.98, 2.5
 HELD_SHARE = 0.45  # of the ring round a piece that is hand
 TOUCHED_SHARE = 0.3  # of a wider disc
 
