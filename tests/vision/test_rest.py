@@ -1,4 +1,4 @@
-from knuckle_vision.rest import PATIENCE_S, REST_S, Presence, is_rest
+from knuckle_vision.rest import PATIENCE_S, REST_S, STIR_PATIENCE_S, Presence, is_rest
 
 LONG_AGO_S = -100.0
 
@@ -28,6 +28,6 @@ def test_something_doubtful_that_keeps_moving_delays_the_reading_but_not_for_eve
 
 
 def test_a_missing_piece_or_a_stir_is_waited_for_but_not_for_ever():
-    for short, stirring in (True, False), (False, True):
-        rests = [is_rest(s, [landed(0)], s if stirring else LONG_AGO_S, short) for s in (PATIENCE_S / 2, PATIENCE_S)]
+    for short, stirring, wait_s in (True, False, PATIENCE_S), (False, True, STIR_PATIENCE_S):
+        rests = [is_rest(s, [landed(0)], s if stirring else LONG_AGO_S, short) for s in (wait_s * 0.9, wait_s)]
         assert rests == [False, True]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 REST_S = 0.19  # longer than a repeated frame at 10 fps, shorter than the wait for a quick hand
 LAST_REST_S = 0.09  # enough when the video ends there
 PATIENCE_S = 1.2  # how long to wait for something that keeps moving, or for a piece that the game expects
+STIR_PATIENCE_S = 0.39  # the same for movement where no piece is seen, which is mostly a hand on its way in
 
 
 @dataclass(frozen=True)
@@ -28,4 +29,5 @@ def is_rest(time_s: float, things: Sequence[Presence], stirred_s: float, short: 
     if not any(thing.fresh for thing in rested) or any(thing.certain for thing in moving):
         return False
     waited_s = time_s - max(thing.since_s for thing in rested if thing.fresh)
-    return waited_s >= PATIENCE_S or not (moving or short or time_s - stirred_s < rest_s / 2)
+    stirring = time_s - stirred_s < rest_s / 2 and waited_s < STIR_PATIENCE_S
+    return waited_s >= PATIENCE_S or not (moving or short or stirring)
