@@ -9,9 +9,9 @@ from knuckle_calibration.edges import Edges
 from knuckle_calibration.geometry import Array
 
 UNSEEN_BELIEF = 0.3  # where a tray runs out of the picture
-OUTER_BONUS = 0.6  # for each e-fold in radius, so that the outermost of a rim's several edges wins
+OUTER_BONUS = 0.85  # for each e-fold in radius, so that the outermost of a rim's several edges wins
 USUAL_RADIUS, LARGEST_RADIUS = 0.7, 1.1  # in half short sides: where that bonus is nil, and where it stops growing
-TRAYNESS_WEIGHT = 1.3  # lower, and the stripes of a tablecloth win; higher, and a shadow counts as tray
+TRAYNESS_WEIGHT = 1.1  # lower, and the stripes of a tablecloth win; higher, and a shadow counts as tray
 
 
 @dataclass(frozen=True)
