@@ -10,6 +10,7 @@ FORMAT = 1
 SHIPPED = Path(__file__).parent
 MODELS_VARIABLE = "KNUCKLE_MODELS"  # names a folder whose models stand in for the shipped ones
 MODEL_FILE, CARD_FILE = "model.onnx", "card.json"
+SEGMENTER = "segmenter"
 
 
 class ModelError(ValueError):
@@ -53,6 +54,13 @@ def model_folders() -> dict[str, Path]:
             raise ModelError(f"{MODELS_VARIABLE} names {own}, which is not a folder")
         roots.append(Path(own))
     return {card.parent.name: card.parent for root in roots for card in sorted(root.glob(f"*/{CARD_FILE}"))}
+
+
+def segmenter_folder(kind: str) -> Path:
+    """A kind that the shared segmenter finds badly keeps one of its own, inside its folder."""
+    folders = model_folders()
+    own = folders[kind] / SEGMENTER if kind in folders else None
+    return own if own is not None and own.is_dir() else folders[SEGMENTER]
 
 
 def known_kinds() -> list[str]:

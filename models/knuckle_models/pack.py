@@ -11,14 +11,14 @@ from pathlib import Path
 import numpy as np
 from pydantic import TypeAdapter, ValidationError
 
-from knuckle_models.card import CARD_FILE, MODEL_FILE, Card, ModelError, model_folders
+from knuckle_models.card import CARD_FILE, MODEL_FILE, SEGMENTER, Card, ModelError, model_folders
 from knuckle_models.classifier import CROP_PX, STATES, Classifier, Verdicts
 from knuckle_models.pack_manifest import FORMAT, MANIFEST_FILE, Manifest, Name
 from knuckle_models.pack_onnx import parse_model
 from knuckle_models.runtime import Array, Network
 from knuckle_models.segmenter import CHANNELS, STRIDE
 
-CLASSIFIER, SEGMENTER, EXAMPLES = "classifier", "segmenter", "examples"
+CLASSIFIER, EXAMPLES = "classifier", "examples"
 MOST_BYTES = 50_000_000  # of any one file; a model has about three million
 LEAST_TEMPERATURE, MOST_TEMPERATURE = 0.01, 100
 _CARD, _VALUES = TypeAdapter(Card), TypeAdapter(list[int | Name])

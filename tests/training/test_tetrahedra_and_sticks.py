@@ -19,6 +19,7 @@ from knuckle_training.render.material import Layer, Material
 from knuckle_training.render.stage import Camera, Lamp, Lighting, Stage
 from knuckle_training.shapes import d4_numerals, kinds, ur
 from knuckle_training.shapes.tetrahedron import TIPS, nearness, surface_points
+from knuckle_training.train.numerals import numeral_map
 from knuckle_training.train.tiles import ray_lengths, ray_targets
 from knuckle_vision.examiner import Finding
 from knuckle_vision.finder import Sighting, distinct
@@ -54,6 +55,24 @@ def test_a_d4s_value_stands_upright_and_unmirrored(at_tip):
     assert centres[numeral, 0] < left + (width - 1) / 2
     assert centres[numeral, 1] > top + (height - 1) / 2
     assert (centres[numeral, 1] < centres[1:, 1].mean()) == at_tip
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_d4_shows_its_value_three_times_and_the_map_marks_each(seed):
+    die = Piece("d4", seed)
+    white_on_black = Material((0, 0, 0), shine=0, ink=(1, 1, 1), ink_shine=0, glow=1, markings=die.material.markings)
+    thing = replace(die.at(3, heading=seed), material=white_on_black, id=1)
+    camera = Camera(np.array([0.0, -5, 400]), np.zeros(3), die.shape.scale * 4, (256, 256))
+    lighting = Lighting((Lamp(UP * 500, (0.5,) * 3, 0.1),) * 2, (0.5,) * 3, Layer())
+    bgr, ids = draw(Stage((thing,), props.table(Material((0, 0, 0), shine=0), -0.1), lighting, camera))
+    shown = label(kinds()["d4"], die.shape, thing, camera, ids)
+    assert sorted(value for *_, value in shown.numerals) == [1, 1, 2, 2, 3, 3, 3, 4, 4]
+
+    wanted = numeral_map([shown], (1, 2, 3, 4), np.eye(2, 3), 256)
+    assert np.array_equal(wanted[-1], wanted[2])
+    for x, y, value in shown.numerals:
+        assert bgr[int(y) - 10 : int(y) + 11, int(x) - 10 : int(x) + 11].max() > 100
+        assert wanted[value - 1, int(y) // 32, int(x) // 32] > 0.4
 
 
 def test_a_stick_can_be_read_over_another_and_under_it():

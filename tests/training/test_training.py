@@ -50,7 +50,7 @@ def test_a_pair_of_pigs_has_the_gap_that_was_asked_for(gap_mm):
     assert true_gap_mm(pair_layout(Chance(3), gap_mm)) == pytest.approx(gap_mm, abs=0.06)
 
 
-@pytest.mark.parametrize("name", ["segmenter", "d6", "contact"])
+@pytest.mark.parametrize("name", ["segmenter", "d6", "d4", "stick/segmenter", "contact"])
 def test_train_writes_a_model_that_the_reader_loads(name, runs, monkeypatch):
     result = train(name, "--out", runs)
     assert result.exit_code == 0, result.output
@@ -58,7 +58,7 @@ def test_train_writes_a_model_that_the_reader_loads(name, runs, monkeypatch):
     assert (model.ir_version, model.opset_import[0].version) == (8, 17)
     assert Card.load(runs / name).runs[0]["command"].startswith(f"knuckle train {name} --seed 0 --steps 2")
     monkeypatch.setenv(MODELS_VARIABLE, str(runs))
-    assert Reader("d6,pig", threads=1).read(np.zeros((64, 64, 3), np.uint8)).status in ("empty", "unsure")
+    assert Reader("d6,d4,pig,stick", threads=1).read(np.zeros((64, 64, 3), np.uint8)).status in ("empty", "unsure")
 
 
 def test_real_photos_are_credited_in_the_card(runs, tmp_path):

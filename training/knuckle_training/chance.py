@@ -26,6 +26,10 @@ class Chance(random.Random):
         """The first of this block's seeds."""
         return self._block * SEEDS_PER_BLOCK
 
+    def aside(self, stream: str) -> "Chance":
+        """For a detail that must leave all later choices as they would be without it."""
+        return Chance(self.first_seed, f"{stream}/{hash(self.getstate()[1])}")
+
     def flip(self, chance: float) -> bool:
         return self.random() < chance
 

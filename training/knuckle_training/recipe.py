@@ -4,9 +4,10 @@ import hashlib
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from knuckle_models.card import SEGMENTER
 from knuckle_training.chance import SEEDS_PER_BLOCK
 
-SEGMENTER, CONTACT = "segmenter", "contact"
+CONTACT = "contact"
 SCENES_PER_SEED = 25 * SEEDS_PER_BLOCK
 MOST_SEED = 9999
 HELD_OUT_SCENES = (MOST_SEED + 1) * SCENES_PER_SEED  # scene seeds from here on are never trained on
@@ -14,7 +15,7 @@ HELD_OUT_SCENES = (MOST_SEED + 1) * SCENES_PER_SEED  # scene seeds from here on 
 
 @dataclass(frozen=True)
 class Recipe:
-    name: str  # a kind, SEGMENTER or CONTACT
+    name: str  # a kind, SEGMENTER, CONTACT, or "KIND/segmenter" for a kind's own
     out: Path
     scene_folder: Path
     seed: int = 0
@@ -29,6 +30,11 @@ class Recipe:
 
     def scene_seeds(self, share: float = 1.0) -> range:
         return range(self.seed * SCENES_PER_SEED, self.seed * SCENES_PER_SEED + max(1, round(self.scenes * share)))
+
+    @property
+    def found_kind(self) -> str | None:
+        """The kind whose own segmenter this is."""
+        return self.name.removesuffix(f"/{SEGMENTER}") if self.name.endswith(f"/{SEGMENTER}") else None
 
     @property
     def checkpoint(self) -> Path:

@@ -24,6 +24,7 @@ class Label:
     visible: float = 1.0  # the share of its top that shows
     view_deg: float = 0.0  # how far off vertical the camera sees it
     slant: tuple[float, float] | None = None  # the way that its top faces, as `Verdicts.slants` has it
+    numerals: tuple[tuple[float, float, int], ...] = ()  # x, y and value of those of `Markings.numerals` that show
 
     @cached_property
     def circle(self) -> tuple[Array, float]:

@@ -11,7 +11,7 @@ import numpy as np
 from knuckle_models.runtime import Array
 from knuckle_models.segmenter import STRIDE, Segmenter
 from knuckle_vision.hands import Hands
-from knuckle_vision.slender import BULK_SHARE, long_axis, straightened
+from knuckle_vision.slender import BULK_SHARE, SPAN_SHARE, long_axis, straightened
 
 FIRST_PASS_PIXELS = 448 * 252  # what a Pi can afford on every look
 LEAST_SCORE = 0.15  # low, since the classifier has the last word
@@ -53,6 +53,11 @@ class Sighting:
     def bulk(self) -> float:
         """The diameter of a round piece that would need as close a look."""
         return self.diameter if self.axis is None else self.diameter * BULK_SHARE
+
+    @property
+    def span(self) -> float:
+        """The diameter of a round piece that would need as wide a look."""
+        return self.diameter if self.axis is None else self.diameter * SPAN_SHARE
 
     def crosses(self, other: "Sighting") -> bool:
         """Whether both are slender, and they run in different directions."""
@@ -153,4 +158,4 @@ def distinct(sightings: list[Sighting]) -> list[Sighting]:
 
 
 def _well_sized(sightings: list[Sighting], scale: float) -> list[Sighting]:
-    return [one for one in sightings if one.bulk * scale >= SMALL_PX and one.diameter * scale < TOO_LARGE_PX]
+    return [one for one in sightings if one.bulk * scale >= SMALL_PX and one.span * scale < TOO_LARGE_PX]

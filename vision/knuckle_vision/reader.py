@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from knuckle_models import contact
-from knuckle_models.card import MODEL_FILE, known_kinds, model_folders
+from knuckle_models.card import MODEL_FILE, known_kinds, model_folders, segmenter_folder
 from knuckle_models.classifier import Classifier
 from knuckle_models.runtime import Array
 from knuckle_models.segmenter import Segmenter
@@ -62,9 +62,9 @@ class Reader:
         self.values = {classifier.card.name: classifier.card.values for classifier in classifiers}
         self.examiner = Examiner(classifiers)
         self._contact = contact.ContactModel(folders["contact"], threads) if contact.KIND in self.kinds else None
-        segmenters = [taught[kind].segmenter if kind in taught else folders["segmenter"] for kind in self.kinds]
-        different = {(folder / MODEL_FILE).read_bytes(): folder for folder in segmenters} if self.packs else {}
-        self._finders = [Finder(Segmenter(folder, threads)) for folder in different.values() or segmenters[:1]]
+        segmenters = [taught[kind].segmenter if kind in taught else segmenter_folder(kind) for kind in self.kinds]
+        different = {(folder / MODEL_FILE).read_bytes(): folder for folder in segmenters}
+        self._finders = [Finder(Segmenter(folder, threads)) for folder in different.values()]
 
     def read(self, bgr: Array, count: int | None = None) -> Reading:
         findings: dict[Sighting, Finding] = {}

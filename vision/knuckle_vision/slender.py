@@ -6,7 +6,8 @@ import numpy as np
 from knuckle_models.runtime import Array
 
 LEAST_ASPECT = 2.6  # length over width; a pig or a bone stays below this from every side
-BULK_SHARE = 0.5  # a slender piece is as hard to see, and to tell from its neighbour, as a round one this much smaller
+BULK_SHARE = 0.35  # a slender piece is as hard to see, and to tell from its neighbour, as a round one this much smaller
+SPAN_SHARE = 0.65  # and as hard to take in whole as a round one this much smaller
 
 
 def long_axis(outline: Array) -> Array | None:

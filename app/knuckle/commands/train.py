@@ -14,7 +14,7 @@ def register(app: typer.Typer) -> None:
 
 
 def train(
-    name: Annotated[str, typer.Argument(metavar="KIND|segmenter|contact", help="The model to train.")],
+    name: Annotated[str, typer.Argument(metavar="MODEL", help="A kind, segmenter, contact, or KIND/segmenter.")],
     seed: Annotated[int, typer.Option(min=0, max=9999, help="Chooses the scenes and the first weights.")] = 0,
     steps: Annotated[int, typer.Option(min=1, help="Batches to learn from; a few a second on one core.")] = 8000,
     scenes: Annotated[
@@ -44,7 +44,8 @@ def train(
     except ModuleNotFoundError as error:
         fail(f"train needs the train extra ({error.name} is missing). In knuckle's folder: pip install '.[train]'")
     if name not in job.trainable():
-        fail(f"There is no model called {name!r}. The models are: {', '.join(job.trainable())}.", WRONG_USAGE)
+        names = ", ".join(name for name in job.trainable() if "/" not in name)
+        fail(f"There is no model called {name!r}. The models are: {names}, and KIND/segmenter.", WRONG_USAGE)
     earlier = None if start_from is None else SHIPPED / name if start_from == "shipped" else Path(start_from)
     recipe = Recipe(
         name,

@@ -1,6 +1,7 @@
 """Works out what a drawn stage shows of each piece."""
 
 import math
+from collections.abc import Iterator
 
 import cv2
 import numpy as np
@@ -13,6 +14,7 @@ from knuckle_training.shapes.kind import Kind, Shape
 CLEARLY_HIDDEN, CLEARLY_IN_VIEW = 0.25, 0.07  # shares of a piece's top that are covered
 STACKED_MM = 4.0  # a piece whose lowest point is higher lies on something
 CROSSED_SHARE = 0.35  # of a stick, that others may cover and hide nothing
+EDGE_ON = 0.15  # the cosine of the angle past which a face's numerals are only a smear
 
 
 def label(kind: Kind, shape: Shape, thing: Thing, camera: Camera, ids: Array, held: bool = False) -> Label:
@@ -42,7 +44,17 @@ def label(kind: Kind, shape: Shape, thing: Thing, camera: Camera, ids: Array, he
     outline = cv2.convexHull(camera.pixels(moved(shape.mesh.points, thing.pose)).astype(np.float32))
     outline = cv2.approxPolyDP(outline, 0.4, True).reshape(-1, 2)
     slant = _slant(thing.pose[:3, :3] @ shape.nearest_rest(thing.pose)[1], thing.pose[:3, 3], camera)
-    return Label(kind.name, value if legible else None, outline, state, visible, view_deg, slant)
+    numerals = tuple(_numerals(thing, camera, ids))
+    return Label(kind.name, value if legible else None, outline, state, visible, view_deg, slant, numerals)
+
+
+def _numerals(thing: Thing, camera: Camera, ids: Array) -> Iterator[tuple[float, float, int]]:
+    toward = unit(camera.eye - thing.pose[:3, 3])
+    for numeral in thing.material.markings.numerals if thing.material.markings else ():
+        x, y = camera.pixels(moved(numeral.middle[None], thing.pose))[0].tolist()
+        facing = unit(thing.pose[:3, :3] @ numeral.normal) @ toward > EDGE_ON
+        if facing and 0 <= x < ids.shape[1] and 0 <= y < ids.shape[0] and ids[int(y), int(x)] == thing.id:
+            yield round(x, 1), round(y, 1), int(numeral.text)
 
 
 def _slant(facing: Array, spot: Array, camera: Camera) -> tuple[float, float]:

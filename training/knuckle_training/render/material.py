@@ -37,6 +37,14 @@ class Markings:
 
     ink: Array  # (6, n, n, 2 or 4): the share of ink, of second ink, then of green or blue ink, and of blue alone
     relief: Array  # (6, n, n, 3): what engraving adds to the normal
+    numerals: tuple["Numeral", ...] = ()  # only where they are so small that a model must be shown where to look
+
+
+@dataclass(frozen=True, eq=False)
+class Numeral:
+    text: str
+    middle: Array  # in the mesh's units
+    normal: Array
 
 
 @dataclass(frozen=True)

@@ -57,6 +57,14 @@ def _marble(chance: Chance) -> Array:
     return np.asarray((0.5 + 0.5 * veins) ** chance.spread(0.6, 5))
 
 
+def _swirls(chance: Chance) -> Array:
+    """Pearly plastic: streaks that brighten slowly and end at a fold."""
+    flow = _warped(chance, _fractal(chance, chance.uniform(3, 7), chance.uniform(0.15, 0.4)), chance.uniform(5, 40))
+    streaks = (flow * chance.spread(0.5, 2)) % 1
+    streaks = streaks if chance.flip(0.6) else np.abs(streaks * 2 - 1)
+    return np.asarray(streaks ** chance.spread(0.8, 3) * (1.1 + 0.4 * _noise(chance, 12)))
+
+
 def _weave(chance: Chance) -> Array:
     pitch = chance.spread(100, 600)
     threads = np.sin(_X * pitch) * np.sin(_Y * pitch * chance.uniform(0.5, 1.5))
@@ -180,6 +188,7 @@ FAMILIES: dict[str, Callable[[Chance], Array]] = {
     "scribbles": _scribbles,
     "specks": _specks,
     "stripes": _stripes,
+    "swirls": _swirls,
     "text": _text,
     "weave": _weave,
     "wood": _wood,

@@ -62,8 +62,9 @@ def _write(shard: zipfile.ZipFile, name: str, scene: Scene) -> None:
 
 
 def _label(row: dict[str, Any]) -> Label:
-    slant = row.pop("slant", None)
-    return Label(outline=np.array(row.pop("outline"), np.float32), slant=slant and tuple(slant), **row)
+    outline, slant = np.array(row.pop("outline"), np.float32), row.pop("slant", None)
+    numerals = tuple(map(tuple, row.pop("numerals", ())))
+    return Label(outline=outline, slant=slant and tuple(slant), numerals=numerals, **row)
 
 
 def read_shard(path: Path) -> Iterator[Scene]:

@@ -1,6 +1,9 @@
 """What modern six-sided dice are made of."""
 
 import math
+from dataclasses import replace
+
+import numpy as np
 
 from knuckle_training.chance import Chance
 from knuckle_training.render import material as look
@@ -9,8 +12,12 @@ from knuckle_training.render.material import Colour, Layer, Material
 MAKES = {"white": 5, "plain": 4, "wood": 2, "marbled": 2, "speckled": 1, "clear": 3.5}
 
 
+def _gold(chance: Chance) -> Colour:
+    return look.hsv(chance.uniform(0.1, 0.15), chance.uniform(0.4, 0.8), chance.uniform(0.65, 0.95))
+
+
 def _contrasting(chance: Chance, body: Colour) -> Colour:
-    gold = look.hsv(chance.uniform(0.1, 0.15), chance.uniform(0.4, 0.8), chance.uniform(0.65, 0.95))
+    gold = _gold(chance)
     by_hue = chance.flip(0.15)  # such as red on black
     while True:
         ink = chance.choices(
@@ -18,6 +25,28 @@ def _contrasting(chance: Chance, body: Colour) -> Colour:
         )[0]
         if abs(look.brightness(ink) - look.brightness(body)) > (0.1 if by_hue else 0.27) and math.dist(ink, body) > 0.4:
             return ink
+
+
+def perhaps_pearled(chance: Chance, share: float, material: Material, edge_mm: float) -> Material:
+    """A share of dice as role-players buy them: swirled or glittering, often as boldly as their numerals are drawn."""
+    chance = chance.aside("pearl")
+    if not chance.flip(share):
+        return material
+    body = look.vivid(chance) if chance.flip(0.8) else look.dark(chance)
+    sheen = look.hsv(0, 0, chance.uniform(0.6, 1))
+    red, green, blue = np.minimum(1, np.multiply(body, chance.uniform(1.2, 1.7)) + chance.uniform(0.1, 0.5)).tolist()
+    light = red, green, blue
+    shade = look.any_colour(chance) if chance.flip(0.2) else look.shaded(body, chance.uniform(0.1, 0.5))
+    glitter = chance.flip(0.2)
+    layers = (
+        Layer.random(chance, "swirls", edge_mm * chance.spread(2, 7), shade, chance.uniform(0.5, 1)),
+        Layer.random(chance, "swirls", edge_mm * chance.spread(2, 7), light, chance.uniform(0.6, 1) * (not glitter)),
+        Layer.random(chance, "glitter", edge_mm * chance.spread(2, 6), sheen, chance.uniform(0.3, 0.9) * glitter),
+    )
+    ink = look.pale(chance) if look.brightness(body) < 0.6 and chance.flip(0.6) else _contrasting(chance, body)
+    if look.brightness(body) < 0.5 and chance.flip(0.25):
+        ink = _gold(chance)
+    return replace(material, colour=body, layers=layers, clear=0.0, ink=ink, second_ink=ink)
 
 
 def cube_finish(chance: Chance, make: str, edge_mm: float, asian: bool = False) -> Material:

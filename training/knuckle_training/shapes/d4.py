@@ -4,6 +4,7 @@ from knuckle_training.chance import Chance
 from knuckle_training.render import material as look
 from knuckle_training.render.geometry import unit
 from knuckle_training.render.material import Colour, Layer, Material
+from knuckle_training.shapes.cube_finish import perhaps_pearled
 from knuckle_training.shapes.d4_numerals import markings
 from knuckle_training.shapes.kind import Kind, Shape
 from knuckle_training.shapes.tetrahedron import EDGE, TIPS, body
@@ -33,7 +34,7 @@ def _material(chance: Chance, shape: Shape) -> Material:
         "speckled": (chance.choice(["grain", "glitter"]), chance.spread(2, 7), chance.uniform(0.3, 0.8)),
     }.get(make, ("clouds", 3, chance.uniform(0, 0.4 if clear else 0.1)))
     shine = chance.spread(0.05, 0.7)
-    return Material(
+    material = Material(
         colour,
         (Layer.random(chance, family, edge_mm * span, second, strength),),
         shine=shine,
@@ -44,6 +45,7 @@ def _material(chance: Chance, shape: Shape) -> Material:
         ink_shine=shine * chance.spread(0.4, 2.5),
         markings=markings(chance.pooled(100), tuple(map(str, shape.ups)), chance.flip(0.6)),
     )
+    return perhaps_pearled(chance, 0.4 * (make == "marbled"), material, edge_mm)
 
 
 KIND = Kind(
@@ -57,4 +59,6 @@ KIND = Kind(
     mirrors=False,
     scene_share=0.125,
     top_power=1,
+    found_size=(-0.19, 0.09),
+    fine_print=True,
 )

@@ -1,5 +1,6 @@
 """The twelve numerals of a d4. Each stands upright when its own tip is up, near that tip or along the base."""
 
+import itertools
 from functools import lru_cache
 
 import cv2
@@ -7,7 +8,7 @@ import numpy as np
 
 from knuckle_training.chance import Chance
 from knuckle_training.render.geometry import Array, unit
-from knuckle_training.render.material import Markings
+from knuckle_training.render.material import Markings, Numeral
 from knuckle_training.shapes.glyphs import glyph, typeface
 from knuckle_training.shapes.tetrahedron import TIPS, surface_points
 
@@ -55,4 +56,8 @@ def markings(seed: int, values: tuple[str, ...], at_tip: bool) -> Markings:
     layers = np.dstack([paint * chance.choice([1, 1, 1, 0.8]), *np.gradient(depth)[::-1]])
     texels = cv2.remap(layers, _PIXELS.reshape(-1, TEXELS, 2), None, cv2.INTER_LINEAR).reshape(6, TEXELS, TEXELS, 3)
     relief = np.einsum("...i,...ij", texels[..., 1:], _TEXEL_AXES)
-    return Markings((texels[..., :1] * (1, 0)).astype(np.float16), relief.astype(np.float16))
+    spots = (
+        Numeral(values[tip], -TIPS[face] / 3 - _axes(face, tip)[1] * rise, unit(-TIPS[face]))
+        for face, tip in itertools.permutations(range(4), 2)
+    )
+    return Markings((texels[..., :1] * (1, 0)).astype(np.float16), relief.astype(np.float16), tuple(spots))

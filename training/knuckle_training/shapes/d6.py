@@ -5,7 +5,7 @@ from dataclasses import replace
 from knuckle_training.chance import Chance
 from knuckle_training.render.material import Material
 from knuckle_training.shapes.cube import cube, face_reach, faces_of, flat_reach
-from knuckle_training.shapes.cube_finish import MAKES, cube_finish
+from knuckle_training.shapes.cube_finish import MAKES, cube_finish, perhaps_pearled
 from knuckle_training.shapes.kind import Kind, Shape
 from knuckle_training.shapes.logos import logo_markings
 from knuckle_training.shapes.numerals import numeral_markings
@@ -25,7 +25,8 @@ def _material(chance: Chance, shape: Shape) -> Material:
     faces, flat = faces_of(shape), flat_reach(shape)
     if chance.flip(0.52 if face_reach(shape) > SHARP_REACH else 0.19):
         finish = cube_finish(chance, chance.weighted(_NUMERAL_MAKES), shape.scale * 2)
-        return replace(finish, markings=numeral_markings(chance.pooled(70), faces, flat))
+        finish = replace(finish, markings=numeral_markings(chance.pooled(70), faces, flat))
+        return perhaps_pearled(chance, 0.45, finish, shape.scale * 2)
     make = chance.weighted(MAKES)
     style = chance.weighted({"western": 6, "asian": 5 * (make == "white") + 0.4, "casino": 4 * (make == "clear") + 0.2})
     if chance.flip(0.085):
@@ -45,5 +46,6 @@ KIND = Kind(
     steepest_view_deg=52,
     mirrors=False,
     flat_topped=True,
+    found_size=(-0.04, 0.1),
     scene_share=1.0,
 )

@@ -61,3 +61,6 @@ class Kind:
     scene_share: float = 0.25  # of the scenes that a recipe asks for, how many this kind needs
     top_power: float = 6  # how strictly its top, which must be in view, is only what faces straight up
     crosses: bool = False  # it is long and thin, along x, and can be read lying over or under another
+    # The mean and spread of the log of a found diameter over the true one: a segmenter cuts off corners and legs.
+    found_size: tuple[float, float] = -0.1, 0.12
+    fine_print: bool = False  # its numerals are so small that its model learns from larger crops, with each one marked

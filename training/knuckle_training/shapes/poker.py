@@ -39,6 +39,7 @@ KIND = Kind(
     cocked_deg=15,
     steepest_view_deg=52,
     flat_topped=True,
+    found_size=(-0.04, 0.1),
     like_pips=("9", "10", "a"),
     mirrors=False,
     scene_share=0.125,

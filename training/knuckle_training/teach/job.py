@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from knuckle_models.card import MODEL_FILE, Card, known_kinds, model_folders
+from knuckle_models.card import MODEL_FILE, SEGMENTER, Card, known_kinds, model_folders, segmenter_folder
 from knuckle_models.classifier import Classifier
-from knuckle_models.pack import CLASSIFIER, SEGMENTER
+from knuckle_models.pack import CLASSIFIER
 from knuckle_models.pack_manifest import Manifest
 from knuckle_models.segmenter import Segmenter
 from knuckle_training.chance import Chance
@@ -94,7 +94,7 @@ class _Job:
         return usable
 
     def _adapt(self, start: Path, pictures: Sequence[Picture], handed_down: list[Example]) -> list[Example]:
-        own_segmenter = start.parent / SEGMENTER if start.name == CLASSIFIER else model_folders()[SEGMENTER]
+        own_segmenter = start.parent / SEGMENTER if start.name == CLASSIFIER else segmenter_folder(start.name)
         copy_model(own_segmenter, self._draft / SEGMENTER)
         copy_model(start, self._draft / CLASSIFIER)
         examples, path = self._to_learn_from(pictures, handed_down), self._draft / CLASSIFIER / MODEL_FILE

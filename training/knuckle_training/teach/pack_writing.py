@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from knuckle_models.card import CARD_FILE, MODEL_FILE
-from knuckle_models.pack import CLASSIFIER, EXAMPLES, SEGMENTER, Pack, example_path
+from knuckle_models.card import CARD_FILE, MODEL_FILE, SEGMENTER
+from knuckle_models.pack import CLASSIFIER, EXAMPLES, Pack, example_path
 from knuckle_models.pack_manifest import MANIFEST_FILE, MOST_EXAMPLES, Listed, Manifest
 from knuckle_training.errors import TrainingError
 from knuckle_training.scenes import encode_picture

@@ -15,23 +15,22 @@ from knuckle_training.scenes import Array, Label, Scene
 from knuckle_training.sensor import develop
 from knuckle_training.shapes import kinds
 from knuckle_training.shapes.kind import ANY_ROLL_DEG, Kind
+from knuckle_training.train.numerals import numeral_loss, numeral_map
 
 BATCH = 128
 REAL_SCENE_SHARE = 0.2
-SMALLEST_CROP_PX = 24
+SMALLEST_CROP_PX, SMALLEST_FINE_CROP_PX = 24, 44
 COCKED_REPEATS = 3  # cocked pieces are rare, and hard to tell from flat ones seen at a slant
 CRISP_SHARE = 0.3  # a large photo's crop is shrunk so far that little of the camera's faults is left
 UNKNOWN = -1  # a value that does not show, or a state on the borderline
 NO_SLANT = np.full(2, np.nan, np.float32)
 SLANT_WEIGHT = 3.0
 SIDEWAYS_SHARE = 0.08  # of slightly tilted cameras, those that are mounted any way round after all
-# The mean and spread of the log of a found diameter over the true one: the segmenter cuts off corners, ears and legs.
-CUBE_OUTLINES, OTHER_OUTLINES = (-0.04, 0.1), (-0.1, 0.12)
 NONE = STATES.index("none")
 
 
 def crop_samples(chance: Chance, kind: Kind, rendered: Sequence[Scene], real: Sequence[Scene]) -> Iterator[list[Array]]:
-    """Each is a crop, the index of its value, the index of its state, and its slant."""
+    """Each is a crop, the index of its value, the index of its state, its slant and, for fine print, its numerals."""
     steep = [scene for scene in rendered if scene.labels and scene.labels[0].view_deg > ANY_ROLL_DEG]
     rendered = [*rendered, *steep]  # they are few, and the hardest
     while True:
@@ -39,7 +38,13 @@ def crop_samples(chance: Chance, kind: Kind, rendered: Sequence[Scene], real: Se
         yield from ([np.asarray(part) for part in crop] for crop in _crops(chance, kind, scene))
 
 
-def crop_loss(outputs: tuple[Tensor, ...], value: Tensor, state: Tensor, slant: Tensor | None = None) -> Tensor:
+def crop_loss(
+    outputs: tuple[Tensor, ...],
+    value: Tensor,
+    state: Tensor,
+    slant: Tensor | None = None,
+    numerals: Tensor | None = None,
+) -> Tensor:
     values, states = outputs[0].float(), outputs[1].float()
     # Where the value does not show, the answer is pulled toward even odds, so that confidence means something.
     known, graded = value != UNKNOWN, state != UNKNOWN
@@ -51,10 +56,10 @@ def crop_loss(outputs: tuple[Tensor, ...], value: Tensor, state: Tensor, slant: 
     if slant is not None:
         misses = smooth_l1_loss(outputs[3].float(), slant.nan_to_num(), reduction="none", beta=0.05)
         loss = loss + SLANT_WEIGHT * (misses * slant.isfinite()).mean()
-    return loss
+    return loss if numerals is None else loss + numeral_loss(outputs[4], numerals)
 
 
-def _crops(chance: Chance, kind: Kind, scene: Scene) -> Iterator[tuple[Array, int, int, Array]]:
+def _crops(chance: Chance, kind: Kind, scene: Scene) -> Iterator[tuple[Array | int, ...]]:
     bgr = scene.bgr
     labels = [label for label in scene.labels if label.visible > 0.45 and label.circle[1] > SMALLEST_CROP_PX]
     labels = [label for label in labels if not _could_pass_for(kind, label)]
@@ -62,17 +67,18 @@ def _crops(chance: Chance, kind: Kind, scene: Scene) -> Iterator[tuple[Array, in
     for label in chance.sample(labels, min(len(labels), 8 if scene.rendered else 5)) + cocked * COCKED_REPEATS:
         centre, diameter = label.circle
         centre = centre + chance.numpy.normal(0, (0.015 if label.axis is not None else 0.045) * diameter, 2)
-        diameter *= math.exp(chance.gauss(*(CUBE_OUTLINES if kind.flat_topped else OTHER_OUTLINES)))
-        crop, slant = _cut(chance, kind, scene, bgr, centre, diameter, label)
+        diameter *= math.exp(chance.gauss(*kind.found_size))
+        crop, slant, *numerals = _cut(chance, kind, scene, bgr, centre, diameter, label)
         if label.kind != kind.name:
-            yield crop, UNKNOWN, NONE, NO_SLANT
+            yield crop, UNKNOWN, NONE, NO_SLANT, *numerals
         else:
             value = UNKNOWN if label.value is None else kind.values.index(label.value)
             state = UNKNOWN if label.state is None else STATES.index(label.state)
-            yield crop, value, state, slant if label.visible > 0.7 else NO_SLANT
+            yield crop, value, state, slant if label.visible > 0.7 else NO_SLANT, *numerals
     for centre, diameter in _mistakes(chance, scene, bgr) if scene.complete else ():
         if not any(label.could_be(centre, diameter) for label in scene.labels):
-            yield _cut(chance, kind, scene, bgr, centre, diameter)[0], UNKNOWN, NONE, NO_SLANT
+            crop, _, *numerals = _cut(chance, kind, scene, bgr, centre, diameter)
+            yield crop, UNKNOWN, NONE, NO_SLANT, *numerals
 
 
 def _could_pass_for(kind: Kind, label: Label) -> bool:
@@ -107,10 +113,11 @@ def _mistakes(chance: Chance, scene: Scene, bgr: Array) -> Iterator[tuple[Array,
 
 def _cut(
     chance: Chance, kind: Kind, scene: Scene, bgr: Array, centre: Array, diameter: float, label: Label | None = None
-) -> tuple[Array, Array]:
-    """A turned and stretched crop, as a camera with fewer pixels might have taken it; and the piece's slant in it."""
+) -> tuple[Array, ...]:
+    """A turned and stretched crop, as a camera with fewer pixels might take it; then its slant, and any numeral map."""
     side = diameter * CROP_MARGIN
-    seen_px = max(8, round(min(side, CROP_PX, chance.spread(SMALLEST_CROP_PX, 170))))
+    least_px = SMALLEST_FINE_CROP_PX if kind.fine_print else SMALLEST_CROP_PX
+    seen_px = max(8, round(min(side, CROP_PX, chance.spread(least_px, 170))))
     drawn_px = seen_px * (2 if side > seen_px * 1.15 else 1)
     upright_from_deg = ANY_ROLL_DEG if chance.flip(SIDEWAYS_SHARE) else kind.upright_from_deg
     upright = (label is not None and label.view_deg > upright_from_deg) or (not scene.rendered and chance.flip(0.7))
@@ -126,4 +133,5 @@ def _cut(
     crop = cv2.resize(crop, (seen_px, seen_px), interpolation=cv2.INTER_AREA)
     harsh = scene.rendered and not chance.flip(CRISP_SHARE)
     slant = NO_SLANT if label is None or label.slant is None or squash > 1.2 else label.slant @ rotation @ mirror
-    return to_crop_size(develop(chance, crop, 1.0 if harsh else 0.4)), slant.astype(np.float32)
+    numerals = [numeral_map(scene.labels, kind.values, matrix, drawn_px)] if kind.fine_print else []
+    return to_crop_size(develop(chance, crop, 1.0 if harsh else 0.4)), slant.astype(np.float32), *numerals

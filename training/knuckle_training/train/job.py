@@ -3,19 +3,20 @@
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from pathlib import Path
 
 import cv2
 import torch
 from rich.progress import Progress
 
 from knuckle_models import contact
-from knuckle_models.card import MODEL_FILE, Card, model_folders
+from knuckle_models.card import MODEL_FILE, SEGMENTER, Card, segmenter_folder
 from knuckle_models.classifier import CROP_MARGIN, CROP_PX
 from knuckle_models.segmenter import SIDE_MULTIPLE, Segmenter
 from knuckle_training.chance import Chance
 from knuckle_training.errors import TrainingError
 from knuckle_training.photos import Photo, load_photos
-from knuckle_training.recipe import CONTACT, HELD_OUT_SCENES, SEGMENTER, Recipe
+from knuckle_training.recipe import CONTACT, HELD_OUT_SCENES, Recipe
 from knuckle_training.render.shards import PAIRS, SCENES_PER_SHARD, TABLES, read_shard, render_shards
 from knuckle_training.scenes import Array, Scene
 from knuckle_training.shapes import astragalus, astragalus_scan, kinds
@@ -28,8 +29,10 @@ from knuckle_training.train.networks import ClassifierNet, ContactNet, Net, Segm
 from knuckle_training.train.onnx_files import export, restore
 
 # Of the scenes that a recipe asks for, how many of each sort a model gets.
-PAIR_SHARE, TABLE_SHARE, OTHER_KIND_SHARE = 1.0, 0.25, 1 / 32
+PAIR_SHARE, TABLE_SHARE = 1.0, 0.25
+OTHER_KIND_SHARE = 1 / 32  # of a classifier's own scenes, for each kind that it learns to turn down
 SEGMENTER_MOST_SHARE = 0.5  # of any one subject; given more dice than this, it outlines pigs badly
+OWN_SCENES_PER_TABLE = 8  # for a kind's own segmenter
 PIECES_PER_TABLE = 22  # about a third of a classifier's crops are then no piece
 MINED_SCENES = 500  # of those with pieces; every bare table and real photo is mined too
 HELD_OUT_COUNT, HELD_OUT_PAIRS = 500, 2500
@@ -39,7 +42,7 @@ Samples = Callable[[Chance], Iterator[list[Array]]]
 
 
 def trainable() -> list[str]:
-    return [SEGMENTER, *kinds(), CONTACT]
+    return [SEGMENTER, *kinds(), CONTACT, *(f"{kind}/{SEGMENTER}" for kind in kinds())]
 
 
 def train(recipe: Recipe, progress: Progress) -> Card:
@@ -52,7 +55,7 @@ def train(recipe: Recipe, progress: Progress) -> Card:
         os.environ[astragalus.SCAN_VARIABLE] = str(recipe.scan)  # for the rendering processes
     job = _Job(recipe, progress)
     recipe.out.mkdir(parents=True, exist_ok=True)
-    card = {SEGMENTER: job.segmenter, CONTACT: job.contact}.get(recipe.name, job.classifier)()
+    card = {SEGMENTER: job.segmenter, CONTACT: job.contact}.get(Path(recipe.name).name, job.classifier)()
     card.save(recipe.out)
     recipe.checkpoint.unlink(missing_ok=True)
     return card
@@ -70,6 +73,8 @@ class _Job:
     def segmenter(self) -> Card:
         trainer, real = self._trainer(SegmenterNet()), [photo.scene for photo in self._photos]
         shares = {kind.name: kind.scene_share for kind in kinds().values()} | {PAIRS: PAIR_SHARE, TABLES: TABLE_SHARE}
+        if (kind := self._recipe.found_kind) is not None:
+            shares = {kind: shares[kind], TABLES: shares[kind] / OWN_SCENES_PER_TABLE}
         scenes = self._scenes({subject: min(share, SEGMENTER_MOST_SHARE) for subject, share in shares.items()})
         shape = f"uint8 BGR (batch, height, width, 3), each side a multiple of {SIDE_MULTIPLE}"
         card = Card(SEGMENTER, "segmenter", shape)
@@ -79,10 +84,10 @@ class _Job:
 
     def classifier(self) -> Card:
         recipe, kind = self._recipe, kinds()[self._recipe.name]
-        trainer = self._trainer(ClassifierNet(len(kind.values)))
+        trainer = self._trainer(ClassifierNet(len(kind.values), kind.fine_print))
         own = self._scenes({kind.name: kind.scene_share} | ({PAIRS: PAIR_SHARE} if kind.name == contact.KIND else {}))
         unlike = (one for one in kinds().values() if kind.name not in (one.name, one.twin) and one.name != kind.twin)
-        others = self._scenes({other.name: OTHER_KIND_SHARE for other in unlike})
+        others = self._scenes({other.name: OTHER_KIND_SHARE * len(own) / recipe.scenes for other in unlike})
         table_count = sum(len(scene.labels) for scene in own) / PIECES_PER_TABLE
         tables = self._scenes({TABLES: min(TABLE_SHARE, table_count / recipe.scenes)})
         scenes = self._mined(own[:MINED_SCENES] + tables) + own[MINED_SCENES:] + others
@@ -123,7 +128,7 @@ class _Job:
         return [scene for shard in shown for scene in read_shard(shard)]
 
     def _mined(self, scenes: list[Scene]) -> list[Scene]:
-        segmenter = Segmenter(model_folders()[SEGMENTER], self._recipe.threads)
+        segmenter = Segmenter(segmenter_folder(self._recipe.name), self._recipe.threads)
         return [with_false_finds(segmenter, scene) for scene in self._progress.track(scenes, description="Mining")]
 
     def _learn(

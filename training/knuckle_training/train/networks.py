@@ -76,26 +76,33 @@ class _CropNet(Net):
         self.body = nn.Sequential(_conv(3, 32, 2), _stage(32, 48, 1), _stage(48, 96, 2), _stage(96, 128, 1))
         self.embed = nn.Sequential(nn.Linear(features, 128, bias=False), nn.BatchNorm1d(128), nn.ReLU())
 
-    def maps(self, bgr: Tensor) -> Tensor:
+    def maps(self, bgr: Tensor) -> tuple[Tensor, Tensor]:
+        """The last stage's, and the finer ones of the stage before."""
         x = bgr.permute(0, 3, 1, 2).float()
         x = x - x.mean((1, 2, 3), keepdim=True)
         x = x / ((x * x).mean((1, 2, 3), keepdim=True) + 36).sqrt()  # a dim crop then looks like a bright one
-        maps: Tensor = self.body(x)
-        return maps
+        *early, last = self.body
+        for stage in early:
+            x = stage(x)
+        return last(x), x
 
 
 class ClassifierNet(_CropNet):
     outputs: ClassVar = ["values", "states", "embedding", "slant"]
 
-    def __init__(self, value_count: int) -> None:
+    def __init__(self, value_count: int, fine_print: bool = False) -> None:
         # The heads see where things are in the crop, which tells the middle piece from its neighbours.
         super().__init__(128 * (CROP_PX // 16) ** 2)
         self.value_head, self.state_head = nn.Linear(128, value_count), nn.Linear(128, len(STATES))
         self.slant_head = nn.Linear(128, 2)
+        self.numeral_head = nn.Conv2d(96, value_count + 1, 1) if fine_print else None
 
-    def forward(self, bgr: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-        embedding = self.embed(self.maps(bgr).flatten(1))
-        return self.value_head(embedding), self.state_head(embedding), embedding, self.slant_head(embedding)
+    def forward(self, bgr: Tensor) -> tuple[Tensor, ...]:
+        """In training, a model of fine print also draws `knuckle_training.train.numerals`' map."""
+        maps, finer = self.maps(bgr)
+        embedding = self.embed(maps.flatten(1))
+        outputs = self.value_head(embedding), self.state_head(embedding), embedding, self.slant_head(embedding)
+        return (*outputs, self.numeral_head(finer)) if self.training and self.numeral_head else outputs
 
 
 class ContactNet(_CropNet):
@@ -107,7 +114,7 @@ class ContactNet(_CropNet):
         self.gap_head = nn.Linear(128, len(GAPS))
 
     def forward(self, bgr: Tensor) -> Tensor:
-        maps = self.maps(bgr)
+        maps, _ = self.maps(bgr)
         pooled = torch.cat([maps.amax(2), maps.mean(2)], 1)  # the pigs may meet anywhere down the gap
         gaps: Tensor = self.gap_head(self.embed(pooled.flatten(1)))
         return gaps

@@ -15,7 +15,7 @@ from knuckle_training.chance import Chance
 from knuckle_training.scenes import Array, Label, Scene
 from knuckle_training.sensor import develop
 from knuckle_training.shapes import kinds
-from knuckle_vision.slender import BULK_SHARE, long_axis
+from knuckle_vision.slender import BULK_SHARE, SPAN_SHARE, long_axis
 
 BATCH = 16
 TILE_PX = 160
@@ -110,9 +110,9 @@ def _mark(wanted: Array, weights: Array, label: Label, outline: Array, true_outl
     wanted, weights = wanted[window], weights[window]
     to_x, to_y = x - 0.5 - columns[None, :], y - 0.5 - rows[:, None]
     distance = to_x**2 + to_y**2
-    bulk = radius if long_axis(outline) is None else radius * BULK_SHARE
+    bulk, span = (radius, radius) if long_axis(outline) is None else (radius * BULK_SHARE, radius * SPAN_SHARE)
     heat = np.exp(-(distance - distance.min()) / (2 * max(0.55, bulk * 0.24) ** 2))
-    sized = DIAMETERS_PX[0] < bulk * 2 * STRIDE and radius * 2 * STRIDE < DIAMETERS_PX[1]
+    sized = DIAMETERS_PX[0] < bulk * 2 * STRIDE and span * 2 * STRIDE < DIAMETERS_PX[1]
     if not (sized and label.visible > 0.4 and 0 <= x < cells and 0 <= y < cells):
         weights[..., BACKGROUND_WEIGHT] *= heat < 0.1
         return
