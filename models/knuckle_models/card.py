@@ -27,6 +27,7 @@ class Card:
     sure_from: float = 0.9  # below this confidence, ask
     apart_from: float = 0.9  # for contact: the same for "apart", where `sure_from` is for "touching"
     flat_topped: bool = False  # the pieces' slants are exact enough to show one that leans
+    lengthwise: bool = False  # it reads crops cut along a slender piece, by `cut_lengthwise`
     data: list[str] = field(default_factory=list)  # with credits
     runs: list[dict[str, Any]] = field(default_factory=list)  # each went on from the weights of the one before
     rendered_figures: dict[str, Any] = field(default_factory=dict)

@@ -12,6 +12,7 @@ from knuckle_models.runtime import Array, Network
 CROP_PX = 64
 CROP_MARGIN = 1.25  # a crop's side over the piece's diameter: enough to show what it leans on
 STATES = ("ok", "cocked", "hidden", "none")  # "none" is anything but one whole piece of this kind
+WIDENING = 2.5  # of a crop cut lengthwise
 BATCH = 32
 
 
@@ -49,6 +50,22 @@ def cut_square(bgr: Array, centre: Array, side: float, size_px: int) -> Array:
     first_row, first_column = np.clip((rows[above], columns[before]), 0, np.array(bgr.shape[:2]) - 1)
     window = bgr[first_row::skip, first_column::skip][: len(rows) - above - below, : len(columns) - before - after]
     return to_crop_size(cv2.copyMakeBorder(window, above, below, before, after, cv2.BORDER_REPLICATE), size_px)
+
+
+def cut_lengthwise(bgr: Array, centre: Array, length: float, direction: Array, size_px: int = CROP_PX) -> Array:
+    """A strip that runs in a direction, widened to a square. Of sticks that cross, it shows which one is meant."""
+    width_px = size_px * (2 if length > size_px * WIDENING * 1.5 else 1)
+    return cv2.resize(
+        cut_strip(bgr, centre, length, direction, width_px), (size_px, size_px), interpolation=cv2.INTER_AREA
+    )
+
+
+def cut_strip(bgr: Array, centre: Array, length: float, direction: Array, width_px: int) -> Array:
+    size = np.array([round(width_px * WIDENING), width_px])
+    linear = np.column_stack([direction, direction[::-1] * (-1, 1)]) * length / size[0]
+    matrix = np.column_stack([linear, centre - 0.5 - linear @ (size - 1) / 2])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpAffine(bgr, matrix, size.tolist(), flags=flags, borderMode=cv2.BORDER_REPLICATE)
 
 
 def _overhang(indices: Array, length: int) -> tuple[int, int]:

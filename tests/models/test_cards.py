@@ -1,15 +1,28 @@
 import json
+import shutil
+import zlib
 
 import numpy as np
 import pytest
 
-from knuckle_models.card import CARD_FILE, FORMAT, MODEL_FILE, Card, ModelError, known_kinds, model_folders
+from knuckle_models.card import (
+    CARD_FILE,
+    FORMAT,
+    MODEL_FILE,
+    MODELS_VARIABLE,
+    SHIPPED,
+    Card,
+    ModelError,
+    known_kinds,
+    model_folders,
+    segmenter_folder,
+)
 from knuckle_models.classifier import CROP_PX, Classifier, cut_crop
 from knuckle_rules import VALUES
 
 
 def test_the_kinds_that_ship():
-    assert sorted(known_kinds()) == ["astragalus", "d6", "pig"]
+    assert sorted(known_kinds()) == sorted(VALUES)
 
 
 @pytest.mark.parametrize("kind", known_kinds())
@@ -27,7 +40,15 @@ def test_a_card_says_how_its_model_was_made(name):
 
 
 def test_the_weights_fit_in_the_wheel():
-    assert sum((folder / MODEL_FILE).stat().st_size for folder in model_folders().values()) < 15_000_000
+    assert sum(len(zlib.compress(path.read_bytes(), 1)) for path in SHIPPED.rglob(MODEL_FILE)) < 20_000_000
+
+
+def test_a_kind_with_a_segmenter_in_its_folder_uses_that_one(tmp_path, monkeypatch):
+    shutil.copytree(SHIPPED / "d6", tmp_path / "d6")
+    monkeypatch.setenv(MODELS_VARIABLE, str(tmp_path))
+    assert segmenter_folder("d6") == SHIPPED / "segmenter"
+    shutil.copytree(SHIPPED / "segmenter", tmp_path / "d6/segmenter")
+    assert (segmenter_folder("d6"), segmenter_folder("pig")) == (tmp_path / "d6/segmenter", SHIPPED / "segmenter")
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,8 @@ from typer.testing import CliRunner
 from knuckle.cli import build_app
 from knuckle_models.card import MODEL_FILE, MODELS_VARIABLE, SHIPPED, Card
 from knuckle_models.runtime import Network
-from knuckle_training.chance import Chance
+from knuckle_training.chance import SEEDS_PER_BLOCK, Chance
+from knuckle_training.recipe import MOST_SEED, SCENES_PER_SEED, Recipe
 from knuckle_training.render.pairs import pair_layout, true_gap_mm
 from knuckle_training.render.shards import read_shard, render_shards
 from knuckle_training.render.stills import render_scene
@@ -38,8 +39,16 @@ def test_a_seed_names_one_scene():
     assert render_scene("d6", 7).picture == render_scene("d6", 7).picture != render_scene("d6", 8).picture
 
 
+@pytest.mark.parametrize("scenes", [10, 4000, 50_000])
+def test_a_recipes_scenes_are_all_different_and_all_its_own(scenes, tmp_path):
+    seeds = [seed for run in Recipe("d6", tmp_path, tmp_path, MOST_SEED, scenes=scenes).scene_seeds() for seed in run]
+    assert len(seeds) == len(set(seeds)) == scenes
+    assert {seed // SCENES_PER_SEED for seed in seeds} == {MOST_SEED}
+    assert len({seed // SEEDS_PER_BLOCK for seed in seeds}) == {10: 1, 4000: 8, 50_000: 25}[scenes]
+
+
 def test_scenes_come_back_from_disk_as_they_were(tmp_path):
-    (shard,) = render_shards(tmp_path, "d6", range(7, 8))
+    (shard,) = render_shards(tmp_path, "d6", [range(7, 8)])
     (stored,), fresh = read_shard(shard), render_scene("d6", 7)
     assert stored.picture == fresh.picture
     assert [label.value for label in stored.labels] == [label.value for label in fresh.labels] != []

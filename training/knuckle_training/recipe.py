@@ -1,6 +1,7 @@
 """What to train, from what, and for how long."""
 
 import hashlib
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,7 +9,8 @@ from knuckle_models.card import SEGMENTER
 from knuckle_training.chance import SEEDS_PER_BLOCK
 
 CONTACT = "contact"
-SCENES_PER_SEED = 25 * SEEDS_PER_BLOCK
+BLOCKS_PER_SEED, RUN = 25, 500
+SCENES_PER_SEED = BLOCKS_PER_SEED * SEEDS_PER_BLOCK
 MOST_SEED = 9999
 HELD_OUT_SCENES = (MOST_SEED + 1) * SCENES_PER_SEED  # scene seeds from here on are never trained on
 
@@ -28,8 +30,13 @@ class Recipe:
     start_from: Path | None = None
     threads: int = 1
 
-    def scene_seeds(self, share: float = 1.0) -> range:
-        return range(self.seed * SCENES_PER_SEED, self.seed * SCENES_PER_SEED + max(1, round(self.scenes * share)))
+    def scene_seeds(self, share: float = 1.0) -> Iterator[range]:
+        """A run from each block in turn. From one block alone, a model learns its patterns and makes by heart."""
+        count = max(1, round(self.scenes * share))
+        for done in range(0, count, RUN):
+            lap, block = divmod(done // RUN, BLOCKS_PER_SEED)
+            first = self.seed * SCENES_PER_SEED + block * SEEDS_PER_BLOCK + lap * RUN
+            yield range(first, first + min(RUN, count - done))
 
     @property
     def found_kind(self) -> str | None:

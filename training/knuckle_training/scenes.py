@@ -9,10 +9,12 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from knuckle_vision.finder import Sighting
 from knuckle_vision.reading import Value
 from knuckle_vision.slender import long_axis
 
 Array = NDArray[Any]
+ASKEW = math.radians(12)  # a crop turned further from a slender piece loses its ends
 
 
 @dataclass(frozen=True)
@@ -37,9 +39,11 @@ class Label:
         """The direction in which it runs, if it is long and thin."""
         return long_axis(self.outline)
 
-    def could_be(self, centre: Array, diameter: float) -> bool:
-        """Whether a circle is near enough to this piece's that a crop of it shows the piece."""
+    def could_be(self, centre: Array, diameter: float, direction: Array | None = None) -> bool:
+        """Whether a crop of a circle, perhaps cut lengthwise in a `direction`, shows this piece."""
         own_centre, own_diameter = self.circle
+        if self.axis is not None and direction is not None and abs(self.axis @ direction) < math.cos(ASKEW):
+            return False
         if self.axis is not None and abs((centre - own_centre) @ (self.axis[::-1] * (1, -1))) > 0.07 * own_diameter:
             return False
         return math.dist(centre, own_centre) < 0.33 * own_diameter and 0.55 < diameter / own_diameter < 1.8
@@ -53,6 +57,7 @@ class Scene:
     labels: tuple[Label, ...]
     hand_mask: bytes | None = None  # white where a hand shows
     decoys: tuple[tuple[float, float, float], ...] = ()  # x, y and size of things that are not pieces
+    false_finds: tuple[Sighting, ...] = ()  # what a segmenter mistook for pieces
     rendered: bool = True  # a real photo has boxes for outlines, and has been through a camera already
     complete: bool = True  # whether every piece in it has a label
     gap_mm: float | None = None  # between the two pieces of a pair

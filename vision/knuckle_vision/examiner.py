@@ -8,9 +8,10 @@ from functools import cached_property
 import numpy as np
 
 from knuckle_models.card import Card
-from knuckle_models.classifier import STATES, Classifier, cut_crop, softmax
+from knuckle_models.classifier import CROP_MARGIN, STATES, Classifier, cut_crop, cut_lengthwise, softmax
 from knuckle_models.runtime import Array
 from knuckle_vision.finder import Sighting
+from knuckle_vision.slender import main_direction
 
 CLEAR_VALUE, CLEAR_STATE, HOPELESS_PRESENCE = 0.99, 0.5, -4.0  # anything between is worth further crops
 # Those further crops, as a shift in diameters and a zoom. Their average evens out a badly centred outline.
@@ -40,6 +41,13 @@ def _log_odds(chance: float) -> float:
     return math.log(max(chance, 1e-4) / max(1 - chance, 1e-4))
 
 
+def crop_of(bgr: Array, sighting: Sighting, lengthwise: bool, zoom: float = 1.0) -> Array:
+    centre, diameter = sighting.centre, sighting.diameter * zoom
+    if lengthwise:
+        return cut_lengthwise(bgr, centre, diameter * CROP_MARGIN, main_direction(sighting.outline))
+    return cut_crop(bgr, centre, diameter)
+
+
 class Examiner:
     def __init__(self, classifiers: Sequence[Classifier]) -> None:
         self._classifiers = classifiers
@@ -47,13 +55,14 @@ class Examiner:
     def examine(
         self, bgr: Array, sightings: Sequence[Sighting], earlier: Sequence[Sequence[Array]] = ()
     ) -> list[Finding]:
-        """A finding for each sighting, as the kind that suits it best. `earlier` has its crops from past frames."""
+        """A finding for each sighting, as the kind that suits it best. `earlier` has plain crops from past frames."""
         if not sightings:
             return []
-        crops = np.array([cut_crop(bgr, sighting.centre, sighting.diameter) for sighting in sightings])
+        ways = {classifier.card.lengthwise for classifier in self._classifiers}
+        crops = {lengthwise: np.array([crop_of(bgr, one, lengthwise) for one in sightings]) for lengthwise in ways}
         opinions = []
         for classifier in self._classifiers:
-            verdicts, cards = classifier(crops), [classifier.card] * len(crops)
+            verdicts, cards = classifier(crops[classifier.card.lengthwise]), [classifier.card] * len(sightings)
             opinions.append([*map(Finding, sightings, cards, verdicts.values, verdicts.states, verdicts.slants)])
         best = [max(findings, key=lambda finding: finding.presence) for findings in zip(*opinions, strict=True)]
         return [self._vote(bgr, finding, earlier[index] if earlier else ()) for index, finding in enumerate(best)]
@@ -62,11 +71,11 @@ class Examiner:
         clear = first.values.max() > CLEAR_VALUE and first.chance_of("ok") > CLEAR_STATE
         if clear or first.presence < HOPELESS_PRESENCE:
             return first
-        centre, diameter = first.sighting.centre, first.sighting.diameter
         bulk = first.sighting.bulk  # a longer step would centre the crop on the stick beside this one
-        views = [cut_crop(bgr, centre + np.multiply(shift, bulk), diameter * zoom) for shift, zoom in OTHER_VIEWS]
+        moved = ((first.sighting.shifted(np.multiply(shift, bulk)), zoom) for shift, zoom in OTHER_VIEWS)
+        views = [crop_of(bgr, sighting, first.card.lengthwise, zoom) for sighting, zoom in moved]
         classifier = next(classifier for classifier in self._classifiers if classifier.card is first.card)
-        more = classifier(np.array([*views, *earlier]))
+        more = classifier(np.array(views if first.card.lengthwise else [*views, *earlier]))
         values, states = np.vstack([first.values, more.values]), np.vstack([first.states, more.states])
         # In a plain mean, one badly cut crop would outweigh three clear ones and raise a needless question.
         pooled = softmax(np.log(values + 1e-9).mean(0, keepdims=True))[0]

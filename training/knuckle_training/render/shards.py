@@ -24,10 +24,9 @@ PAIRS, TABLES = "pairs", "tables"
 SCENES_PER_SHARD = 250
 
 
-def render_shards(folder: Path, subject: str, seeds: range, workers: int = 1) -> Iterator[Path]:
-    """Yield the shards that cover the seeds, rendering any that are missing. A subject is a kind, PAIRS or TABLES."""
-    starts = range(seeds.start, seeds.stop, SCENES_PER_SHARD)
-    parts = [range(start, min(start + SCENES_PER_SHARD, seeds.stop)) for start in starts]
+def render_shards(folder: Path, subject: str, runs: Iterable[range], workers: int = 1) -> Iterator[Path]:
+    """Yield the shards that cover some runs of seeds, rendering any missing. A subject is a kind, PAIRS or TABLES."""
+    parts = [run[start : start + SCENES_PER_SHARD] for run in runs for start in range(0, len(run), SCENES_PER_SHARD)]
     if workers == 1:
         yield from map(partial(_shard, folder, subject), parts)
         return

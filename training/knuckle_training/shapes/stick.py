@@ -55,4 +55,5 @@ KIND = Kind(
     scene_share=0.125,
     top_power=1,
     crosses=True,
+    found_size=(-0.03, 0.09),
 )

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from knuckle_models.classifier import CROP_MARGIN, CROP_PX, cut_square, to_crop_size
+from knuckle_models.classifier import CROP_MARGIN, CROP_PX, cut_lengthwise, cut_square, to_crop_size
 from knuckle_training.chance import Chance
 from knuckle_training.scenes import Array
 from knuckle_training.sensor import develop
 from knuckle_training.teach import globe
 from knuckle_vision.finder import Sighting
+from knuckle_vision.slender import main_direction
 
 PATCH_PX, PATCH_MARGIN = 112, 2.0  # a patch's side, in pixels and in diameters
 SHIFT, ZOOM, SQUASH = 0.03, 0.06, 0.05  # standard deviations, about those of the segmenter's outlines
@@ -32,19 +33,23 @@ class Example:
     picture: str = ""  # the id of the picture that it was cut from
 
     @classmethod
-    def cut(cls, bgr: Array, sighting: Sighting, value: str | None, picture: str) -> "Example":
-        return cls(cut_square(bgr, sighting.centre, sighting.diameter * PATCH_MARGIN, PATCH_PX), value, picture)
+    def cut(
+        cls, bgr: Array, sighting: Sighting, value: str | None, picture: str, lengthwise: bool = False
+    ) -> "Example":
+        centre, side = sighting.centre, sighting.diameter * PATCH_MARGIN
+        if lengthwise:
+            return cls(cut_lengthwise(bgr, centre, side, main_direction(sighting.outline), PATCH_PX), value, picture)
+        return cls(cut_square(bgr, centre, side, PATCH_PX), value, picture)
 
     def crop(self) -> Array:
         """As the reader would cut it."""
         edge = round(PATCH_PX * (1 - CROP_MARGIN / PATCH_MARGIN) / 2)
         return to_crop_size(self.patch[edge:-edge, edge:-edge])
 
-    def varied(self, chance: Chance, upright: bool, tilt: float = 0.0) -> Array:
-        """A crop as another throw might give it, to a camera at `tilt`. An `upright` one is turned only a little."""
+    def varied(self, chance: Chance, angle: float, tilt: float = 0.0) -> Array:
+        """A crop as another throw might give it to a camera at `tilt`, with the piece turned by an angle."""
         linear = (np.eye(2) + chance.numpy.normal(0, SQUASH, (2, 2))) * math.exp(chance.gauss(0, ZOOM))
         places: Array = (linear @ _CROP_PLACES + chance.numpy.normal(0, SHIFT, (2, 1))).astype(np.float32)
-        angle = chance.gauss(0, UPRIGHT_TURN) if upright else chance.angle()
         places = globe.spun(places / globe.RADIUS, angle, tilt and chance.gauss(tilt, TILT_SPREAD)) * globe.RADIUS
         x, y = (places * (PATCH_PX / PATCH_MARGIN) + (PATCH_PX - 1) / 2).reshape(2, CROP_PX, CROP_PX)
         crop: Array = cv2.remap(self.patch, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
@@ -54,8 +59,10 @@ class Example:
 class Drill:
     """Draws batches of varied crops, in which each value that has an example is as likely as the next."""
 
-    def __init__(self, chance: Chance, examples: Sequence[Example], values: Sequence[str], tilt: float) -> None:
-        self._chance, self._tilt = chance, tilt
+    def __init__(
+        self, chance: Chance, examples: Sequence[Example], values: Sequence[str], tilt: float, lengthwise: bool = False
+    ) -> None:
+        self._chance, self._tilt, self._lengthwise = chance, tilt, lengthwise
         groups = [[example for example in examples if example.value == value] for value in (*values, None)]
         self._groups = dict(zip([*range(len(values)), NOT_A_PIECE], groups, strict=True))
         self._taught = [index for index in range(len(values)) if groups[index]]
@@ -65,6 +72,12 @@ class Drill:
         """Crops, and the index of each one's value."""
         chance = self._chance
         truth = [NOT_A_PIECE if chance.flip(self._decoy_share) else chance.choice(self._taught) for _ in range(size)]
-        upright = UPRIGHT_SHARE_TILTED if self._tilt else UPRIGHT_SHARE
-        crops = [chance.choice(self._groups[index]).varied(chance, chance.flip(upright), self._tilt) for index in truth]
+        crops = [chance.choice(self._groups[index]).varied(chance, self._angle(), self._tilt) for index in truth]
         return np.array(crops), np.array(truth)
+
+    def _angle(self) -> float:
+        chance = self._chance
+        if self._lengthwise:
+            return chance.choice([0, math.pi])
+        upright = chance.flip(UPRIGHT_SHARE_TILTED if self._tilt else UPRIGHT_SHARE)
+        return chance.gauss(0, UPRIGHT_TURN) if upright else chance.angle()

@@ -20,7 +20,7 @@ MOST_FALSE_FINDS = 3  # a picture
 NEAR_MISSES = (0.25, 0.33), (0.6, 0.9), (0.4, 2.3), (1.5, 1.0)
 
 
-def cut_examples(view: View, kind: str, finder: Finder, as_drawn: bool) -> Iterator[Example]:
+def cut_examples(view: View, kind: str, finder: Finder, as_drawn: bool, lengthwise: bool) -> Iterator[Example]:
     """Each labelled piece of the kind; and as decoys, pieces of other kinds, false finds and a near miss.
 
     People draw boxes loose or tight, so the segmenter's outline is taken where it has one, unless `as_drawn`.
@@ -30,13 +30,13 @@ def cut_examples(view: View, kind: str, finder: Finder, as_drawn: bool) -> Itera
     pieces = [sighting_of(label) for label in picture.labels]
     for label, drawn in zip(picture.labels, pieces, strict=True):
         sighting = drawn if as_drawn else next((one for one in found if _shows(one, drawn)), drawn)
-        yield Example.cut(view.bgr, sighting, label.value if label.kind == kind else None, picture.id)
+        yield Example.cut(view.bgr, sighting, label.value if label.kind == kind else None, picture.id, lengthwise)
     if is_complete(picture) and not picture.unboxed:
         chance = Chance(0, picture.id)
         false = [one for one in found if not any(_shows(one, piece) for piece in pieces)][:MOST_FALSE_FINDS]
         near = [_near_miss(chance, chance.choice(pieces))] if pieces else []
         false += [one for one in near if not any(_shows(one, piece) for piece in pieces)]
-        yield from (Example.cut(view.bgr, one, None, picture.id) for one in false)
+        yield from (Example.cut(view.bgr, one, None, picture.id, lengthwise) for one in false)
 
 
 def with_boxes(view: View, reader: Reader) -> Picture:

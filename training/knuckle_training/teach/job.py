@@ -60,6 +60,7 @@ class _Job:
         self._viewer, self._plan, self._syllabus, self._draft = viewer, plan, syllabus, draft
         self._notes: list[str] = []
         self._tilt = 0.0
+        self._lengthwise = syllabus.adapts is not None and Card.load(syllabus.adapts).lengthwise
 
     def run(self) -> Result:
         plan, syllabus, earlier = self._plan, self._syllabus, self._syllabus.earlier
@@ -126,7 +127,7 @@ class _Job:
         if self._syllabus.kind not in known_kinds():  # a shipped model has seen its kind from every side already
             pieces = [example for example in examples if example.value is not None][:MOST_FOR_TILT]
             self._tilt = find_tilt(np.array([piece.crop() for piece in pieces]), [str(one.value) for one in pieces])
-        return Drill(Chance(self._plan.seed, "drill"), examples, self._syllabus.names, self._tilt)
+        return Drill(Chance(self._plan.seed, "drill"), examples, self._syllabus.names, self._tilt, self._lengthwise)
 
     def _to_learn_from(
         self, pictures: Sequence[Picture], handed_down: list[Example], as_drawn: bool = False
@@ -140,7 +141,8 @@ class _Job:
     def _examples(self, pictures: Sequence[Picture], doing: str, as_drawn: bool = False) -> list[Example]:
         finder = Finder(Segmenter(self._draft / SEGMENTER, self._plan.threads))
         views = self._viewer.views(pictures, doing)
-        return [example for view in views for example in cut_examples(view, self._syllabus.kind, finder, as_drawn)]
+        kind, lengthwise = self._syllabus.kind, self._lengthwise
+        return [example for view in views for example in cut_examples(view, kind, finder, as_drawn, lengthwise)]
 
     def _write_card(self, pictures: Sequence[Picture]) -> None:
         card = Card.load(self._draft / CLASSIFIER)

@@ -38,8 +38,8 @@ class Syllabus:
     def of(cls, dataset: DataSet, plan: Plan) -> "Syllabus":
         kind = _kind(dataset, plan)
         earlier = next((pack for pack in reversed(plan.packs) if pack.manifest.kind == kind), None)
-        adapts = model_folders()[kind] if kind in known_kinds() else None
-        plays_as = _plays_as(kind, plan, earlier)
+        adapts = _shipped_model(kind, earlier)
+        plays_as = _plays_as(kind, plan, earlier, is_shipped=adapts is not None)
         asked = ({} if earlier is None else earlier.manifest.mapping) | dict(plan.mapping)
         known = Card.load(adapts).values if adapts else earlier.card.values if earlier else []
 
@@ -72,12 +72,21 @@ def _kind(dataset: DataSet, plan: Plan) -> str:
     return kinds[0] if kinds else "d6"
 
 
-def _plays_as(kind: str, plan: Plan, earlier: Pack | None) -> str | None:
+def _shipped_model(kind: str, earlier: Pack | None) -> Path | None:
+    """A pack that was taught before its kind had a model, and differs from that model, goes on as a new kind."""
+    if kind not in known_kinds():
+        return None
+    card = Card.load(folder := model_folders()[kind])
+    differs = earlier and (set(earlier.card.values), earlier.card.lengthwise) != (set(card.values), card.lengthwise)
+    return None if differs else folder
+
+
+def _plays_as(kind: str, plan: Plan, earlier: Pack | None, is_shipped: bool) -> str | None:
     shipped = known_kinds()
     plays_as = kind_name(plan.plays_as) if plan.plays_as else earlier.manifest.plays_as if earlier else None
     if plays_as is not None and plays_as not in shipped:
         raise TrainingError(f"--as takes a shipped kind, and {plays_as!r} is none of: {', '.join(shipped)}")
-    if kind in shipped:
+    if is_shipped:
         if plays_as not in (None, kind):
             raise TrainingError(f"{kind} is a shipped kind, so it cannot play as {plays_as}; leave out --as")
         return kind if plan.mapping else plays_as

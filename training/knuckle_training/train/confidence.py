@@ -7,10 +7,12 @@ from pathlib import Path
 import numpy as np
 
 from knuckle_models.card import Card
-from knuckle_models.classifier import Classifier, cut_crop, softmax
+from knuckle_models.classifier import Classifier, softmax
 from knuckle_training.chance import Chance
 from knuckle_training.scenes import Array, Scene
 from knuckle_training.sensor import develop
+from knuckle_vision.examiner import crop_of
+from knuckle_vision.finder import Sighting
 
 ASKS_PER_SILENT_ERROR = 50  # how many questions it is worth to save one wrong score
 THRESHOLDS = 0.85, 0.9, 0.95
@@ -58,6 +60,6 @@ def _answers(classifier: Classifier, scenes: Sequence[Scene]) -> Answers:
         bgr = develop(Chance(index, "confidence"), scene.bgr) if scene.rendered else scene.bgr
         for label in scene.labels:
             if label.state == "ok" and label.value is not None and label.kind == classifier.card.name:
-                crops.append(cut_crop(bgr, *label.circle))
+                crops.append(crop_of(bgr, Sighting.of(1, label.outline), classifier.card.lengthwise))
                 truth.append(classifier.card.values.index(label.value))
     return Answers(np.log(classifier(np.array(crops)).values + 1e-30) * classifier.card.temperature, np.array(truth))

@@ -72,13 +72,17 @@ def _crops(chance: Chance, kind: Kind, scene: Scene) -> Iterator[tuple[Array | i
         if label.kind != kind.name:
             yield crop, UNKNOWN, NONE, NO_SLANT, *numerals
         else:
-            value = UNKNOWN if label.value is None else kind.values.index(label.value)
-            state = UNKNOWN if label.state is None else STATES.index(label.state)
-            yield crop, value, state, slant if label.visible > 0.7 else NO_SLANT, *numerals
+            yield crop, *answers(kind, label), slant if label.visible > 0.7 else NO_SLANT, *numerals
     for centre, diameter in _mistakes(chance, scene, bgr) if scene.complete else ():
         if not any(label.could_be(centre, diameter) for label in scene.labels):
             crop, _, *numerals = _cut(chance, kind, scene, bgr, centre, diameter)
             yield crop, UNKNOWN, NONE, NO_SLANT, *numerals
+
+
+def answers(kind: Kind, label: Label) -> tuple[int, int]:
+    """The indices of its value and of its state."""
+    value = UNKNOWN if label.value is None else kind.values.index(label.value)
+    return value, UNKNOWN if label.state is None else STATES.index(label.state)
 
 
 def _could_pass_for(kind: Kind, label: Label) -> bool:
@@ -90,7 +94,8 @@ def _could_pass_for(kind: Kind, label: Label) -> bool:
 def _mistakes(chance: Chance, scene: Scene, bgr: Array) -> Iterator[tuple[Array, float]]:
     """Clutter, a busy patch of the table, part of a piece, a whole group, or the gap beside a piece."""
     size = np.array(bgr.shape[1::-1])
-    decoys = [(x, y, diameter) for x, y, diameter in scene.decoys if 0 < x < size[0] and 0 < y < size[1]]
+    known = [*scene.decoys, *((*one.centre, one.diameter) for one in scene.false_finds)]
+    decoys = [(x, y, diameter) for x, y, diameter in known if 0 < x < size[0] and 0 < y < size[1]]
     for x, y, diameter in chance.sample(decoys, min(len(decoys), 1 if scene.labels else 4)):
         yield (
             np.array([x, y]) + chance.numpy.normal(0, diameter * 0.05, 2),

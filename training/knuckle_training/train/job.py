@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -11,7 +12,7 @@ from rich.progress import Progress
 
 from knuckle_models import contact
 from knuckle_models.card import MODEL_FILE, SEGMENTER, Card, segmenter_folder
-from knuckle_models.classifier import CROP_MARGIN, CROP_PX
+from knuckle_models.classifier import CROP_MARGIN, CROP_PX, WIDENING
 from knuckle_models.segmenter import SIDE_MULTIPLE, Segmenter
 from knuckle_training.chance import Chance
 from knuckle_training.errors import TrainingError
@@ -20,7 +21,7 @@ from knuckle_training.recipe import CONTACT, HELD_OUT_SCENES, Recipe
 from knuckle_training.render.shards import PAIRS, SCENES_PER_SHARD, TABLES, read_shard, render_shards
 from knuckle_training.scenes import Array, Scene
 from knuckle_training.shapes import astragalus, astragalus_scan, kinds
-from knuckle_training.train import crops, gaps, tiles
+from knuckle_training.train import crops, gaps, strips, tiles
 from knuckle_training.train.batches import batched
 from knuckle_training.train.confidence import fit_confidence
 from knuckle_training.train.loop import Trainer
@@ -34,7 +35,7 @@ OTHER_KIND_SHARE = 1 / 32  # of a classifier's own scenes, for each kind that it
 SEGMENTER_MOST_SHARE = 0.5  # of any one subject; given more dice than this, it outlines pigs badly
 OWN_SCENES_PER_TABLE = 8  # for a kind's own segmenter
 PIECES_PER_TABLE = 22  # about a third of a classifier's crops are then no piece
-MINED_SCENES = 500  # of those with pieces; every bare table and real photo is mined too
+MINED_SCENES = 3000  # of those with pieces; every bare table and real photo is mined too
 HELD_OUT_COUNT, HELD_OUT_PAIRS = 500, 2500
 SCAN_CREDIT = "Astragalus scan and landmarks: Vuillien et al. 2026, manonvuillien/Astragalus-Sheep-GMM-3D (CC0)"
 
@@ -94,9 +95,11 @@ class _Job:
         real = self._mined([photo.scene for photo in self._photos])
         shape = f"uint8 BGR (batch, {CROP_PX}, {CROP_PX}, 3), each crop {CROP_MARGIN} times the piece's diameter"
         card = Card(kind.name, "classifier", shape, list(kind.values), flat_topped=kind.flat_topped)
-        self._learn(
-            trainer, lambda chance: crops.crop_samples(chance, kind, scenes, real), crops.BATCH, crops.crop_loss, card
-        )
+        samples: Samples = partial(crops.crop_samples, kind=kind, rendered=scenes, real=real)
+        if kind.crosses:
+            card = replace(card, input=f"{shape}, cut along it and widened {WIDENING} times", lengthwise=True)
+            samples = partial(strips.strip_samples, kind=kind, scenes=scenes + real)
+        self._learn(trainer, samples, crops.BATCH, crops.crop_loss, card)
         held_out = {} if recipe.hold_out is None else {recipe.hold_out: self._held_out}
         return fit_confidence(recipe.out, self._unseen(kind.name, HELD_OUT_COUNT), held_out)
 
@@ -113,18 +116,20 @@ class _Job:
         return Trainer(network, self._recipe.steps, self._recipe.rate, self._recipe.checkpoint)
 
     def _scenes(self, shares: dict[str, float]) -> list[Scene]:
-        seeds = {subject: self._recipe.scene_seeds(share) for subject, share in shares.items()}
+        seeds = {subject: [*self._recipe.scene_seeds(share)] for subject, share in shares.items()}
         return [scene for subject in seeds for scene in self._render(subject, seeds[subject])]
 
     def _unseen(self, subject: str, count: int) -> list[Scene]:
-        return self._render(subject, range(HELD_OUT_SCENES, HELD_OUT_SCENES + min(count, self._recipe.scenes)))
+        return self._render(subject, [range(HELD_OUT_SCENES, HELD_OUT_SCENES + min(count, self._recipe.scenes))])
 
-    def _render(self, subject: str, seeds: range) -> list[Scene]:
+    def _render(self, subject: str, seeds: list[range]) -> list[Scene]:
         scanned = subject == astragalus.KIND.name and self._recipe.scan is not None
         shards = render_shards(
             self._recipe.scene_folder / ("scanned" if scanned else ""), subject, seeds, self._recipe.threads
         )
-        shown = self._progress.track(shards, -(-len(seeds) // SCENES_PER_SHARD), description=f"Rendering {subject}")
+        shown = self._progress.track(
+            shards, sum(map(len, seeds)) / SCENES_PER_SHARD, description=f"Rendering {subject}"
+        )
         return [scene for shard in shown for scene in read_shard(shard)]
 
     def _mined(self, scenes: list[Scene]) -> list[Scene]:

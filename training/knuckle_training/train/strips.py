@@ -1,0 +1,68 @@
+"""What the classifier of a slender kind learns from: crops cut along its pieces, and along what is no piece."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import cv2
+import numpy as np
+
+from knuckle_models.classifier import CROP_MARGIN, CROP_PX, WIDENING, cut_strip
+from knuckle_training.chance import Chance
+from knuckle_training.scenes import Array, Scene
+from knuckle_training.sensor import develop
+from knuckle_training.shapes.kind import Kind
+from knuckle_training.train.crops import CRISP_SHARE, NONE, UNKNOWN, answers
+from knuckle_vision.slender import main_direction
+
+# Standard deviations of a found piece's errors: in its lengths along and across, and in radians.
+ALONG, ACROSS, TURN = 0.04, 0.014, 0.045
+LEAST_WIDTH_PX = 28  # of a strip, as the worst camera sees it
+FALSE_FINDS = 3  # a scene
+
+Spot = tuple[Array, float, Array]  # a centre, a diameter and a direction
+
+
+def strip_samples(chance: Chance, kind: Kind, scenes: Sequence[Scene]) -> Iterator[list[Array]]:
+    """Each is a crop, the index of its value and the index of its state."""
+    while True:
+        scene = chance.choice(scenes)
+        bgr, shown = scene.bgr, [label for label in scene.labels if label.visible > 0.45]
+        for label in chance.sample(shown, min(len(shown), 6)):
+            centre, diameter = label.circle
+            spot = centre, diameter * math.exp(chance.gauss(*kind.found_size)), main_direction(label.outline)
+            errors = (chance.gauss(0, spread) for spread in (ALONG, ACROSS, TURN))
+            value, state = answers(kind, label) if label.kind == kind.name else (UNKNOWN, NONE)
+            yield [_cut(chance, bgr, _moved(spot, *errors)), np.array(value), np.array(state)]
+        for spot in _mistakes(chance, scene) if scene.complete else ():
+            if not any(label.could_be(*spot) for label in scene.labels):
+                yield [_cut(chance, bgr, spot), np.array(UNKNOWN), np.array(NONE)]
+
+
+def _mistakes(chance: Chance, scene: Scene) -> Iterator[Spot]:
+    """False finds; and a piece's shadow, a part of it, or a line across it."""
+    for one in chance.sample(scene.false_finds, min(len(scene.false_finds), FALSE_FINDS)):
+        yield one.centre, one.diameter * chance.spread(0.9, 1.1), main_direction(one.outline)
+    if scene.labels:
+        label = chance.choice(scene.labels)
+        (centre, diameter), direction = label.circle, main_direction(label.outline)
+        centre, _, direction = _moved(
+            (centre, diameter, direction), chance.gauss(0, 0.2), chance.gauss(0, 0.1), chance.gauss(0, 0.35)
+        )
+        yield centre, diameter * chance.spread(0.4, 1.3), direction
+
+
+def _moved(spot: Spot, along: float, across: float, turn: float) -> Spot:
+    centre, diameter, direction = spot
+    sideways = direction[::-1] * (-1, 1)
+    step = (direction * along + sideways * across) * diameter
+    return centre + step, diameter, direction * math.cos(turn) + sideways * math.sin(turn)
+
+
+def _cut(chance: Chance, bgr: Array, spot: Spot) -> Array:
+    centre, diameter, direction = spot
+    length = diameter * CROP_MARGIN
+    width_px = max(8, round(min(length / WIDENING, CROP_PX, chance.spread(LEAST_WIDTH_PX, 150))))
+    strip = cut_strip(bgr, centre, length, direction * chance.choice([-1, 1]), width_px)
+    strip = develop(chance, strip[:: chance.choice([-1, 1])].copy(), 0.4 if chance.flip(CRISP_SHARE) else 1.0)
+    strip = cv2.resize(strip, (round(CROP_PX * WIDENING), CROP_PX))
+    return cv2.resize(strip, (CROP_PX, CROP_PX), interpolation=cv2.INTER_AREA)
