@@ -21,6 +21,8 @@ from knuckle_models.segmenter import CHANNELS, STRIDE
 CLASSIFIER, EXAMPLES = "classifier", "examples"
 MOST_BYTES = 50_000_000  # of any one file; a model has about three million
 LEAST_TEMPERATURE, MOST_TEMPERATURE = 0.01, 100
+# Any other name may be a player's own kind, with its own classes, even once knuckle ships a model of that name.
+RESERVED_KINDS = "d6", "pig", "astragalus"
 _CARD, _VALUES = TypeAdapter(Card), TypeAdapter(list[int | Name])
 
 
@@ -147,7 +149,7 @@ def _check_mapping(manifest: Manifest, card: Card) -> None:
         if unmapped := [value for value in card.values if str(value) not in manifest.mapping]:
             raise ValueError(f"the class {unmapped[0]!r} is mapped to no value of {target}")
         answers = [manifest.mapping[str(value)] for value in card.values]
-    if folder := model_folders().get(target):
+    if (manifest.plays_as or target in RESERVED_KINDS) and (folder := model_folders().get(target)):
         allowed = Card.load(folder).values
         if strange := [value for value in answers if value not in allowed]:
             raise ValueError(f"{strange[0]!r} is not a value of {target}")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from knuckle_models.card import MODEL_FILE, SEGMENTER, Card, known_kinds, model_folders, segmenter_folder
+from knuckle_models.card import MODEL_FILE, SEGMENTER, Card, model_folders, segmenter_folder
 from knuckle_models.classifier import Classifier
 from knuckle_models.pack import CLASSIFIER
 from knuckle_models.pack_manifest import Manifest
@@ -95,7 +95,7 @@ class _Job:
         return usable
 
     def _adapt(self, start: Path, pictures: Sequence[Picture], handed_down: list[Example]) -> list[Example]:
-        own_segmenter = start.parent / SEGMENTER if start.name == CLASSIFIER else segmenter_folder(start.name)
+        own_segmenter = segmenter_folder(start.name) if self._syllabus.adapts_shipped else start.parent / SEGMENTER
         copy_model(own_segmenter, self._draft / SEGMENTER)
         copy_model(start, self._draft / CLASSIFIER)
         examples, path = self._to_learn_from(pictures, handed_down), self._draft / CLASSIFIER / MODEL_FILE
@@ -124,7 +124,7 @@ class _Job:
         return examples
 
     def _drill(self, examples: Sequence[Example]) -> Drill:
-        if self._syllabus.kind not in known_kinds():  # a shipped model has seen its kind from every side already
+        if not self._syllabus.adapts_shipped:  # a shipped model has seen its kind from every side already
             pieces = [example for example in examples if example.value is not None][:MOST_FOR_TILT]
             self._tilt = find_tilt(np.array([piece.crop() for piece in pieces]), [str(one.value) for one in pieces])
         return Drill(Chance(self._plan.seed, "drill"), examples, self._syllabus.names, self._tilt, self._lengthwise)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from knuckle_models.card import Card, known_kinds, model_folders
-from knuckle_models.pack import CLASSIFIER, Pack
+from knuckle_models.pack import CLASSIFIER, RESERVED_KINDS, Pack
 from knuckle_training.datasets import UNNAMED_KIND, DataSet, Face, Picture
 from knuckle_training.datasets.names import kind_name, known_as, natural_order
 from knuckle_training.errors import TrainingError
@@ -34,12 +34,17 @@ class Syllabus:
     def names(self) -> list[str]:
         return [str(value) for value in self.values]
 
+    @property
+    def adapts_shipped(self) -> bool:
+        return self.adapts is not None and self.adapts.name != CLASSIFIER
+
     @classmethod
     def of(cls, dataset: DataSet, plan: Plan) -> "Syllabus":
         kind = _kind(dataset, plan)
         earlier = next((pack for pack in reversed(plan.packs) if pack.manifest.kind == kind), None)
-        adapts = _shipped_model(kind, earlier)
-        plays_as = _plays_as(kind, plan, earlier, is_shipped=adapts is not None)
+        wished_as = kind_name(plan.plays_as) if plan.plays_as else earlier.manifest.plays_as if earlier else None
+        adapts = None if _is_new(kind, wished_as, dataset, plan, earlier) else model_folders()[kind]
+        plays_as = _plays_as(kind, wished_as, plan, is_shipped=adapts is not None)
         asked = ({} if earlier is None else earlier.manifest.mapping) | dict(plan.mapping)
         known = Card.load(adapts).values if adapts else earlier.card.values if earlier else []
 
@@ -72,18 +77,22 @@ def _kind(dataset: DataSet, plan: Plan) -> str:
     return kinds[0] if kinds else "d6"
 
 
-def _shipped_model(kind: str, earlier: Pack | None) -> Path | None:
-    """A pack that was taught before its kind had a model, and differs from that model, goes on as a new kind."""
-    if kind not in known_kinds():
-        return None
-    card = Card.load(folder := model_folders()[kind])
-    differs = earlier and (set(earlier.card.values), earlier.card.lengthwise) != (set(card.values), card.lengthwise)
-    return None if differs else folder
+def _is_new(kind: str, plays_as: str | None, dataset: DataSet, plan: Plan, earlier: Pack | None) -> bool:
+    """Pieces that share no more than a name with a shipped kind are a new kind too."""
+    if kind in RESERVED_KINDS:
+        return False
+    if kind not in known_kinds() or plays_as not in (None, kind):
+        return True
+    card = Card.load(model_folders()[kind])
+    if earlier and (set(earlier.card.values), earlier.card.lengthwise) != (set(card.values), card.lengthwise):
+        return True
+    faces = (face for picture in renamed(dataset, [kind], lambda face: face) for face in picture.faces)
+    classes_fit = all(known_as(face.value, map(str, card.values)) for face in faces if face.kind == kind)
+    return not (classes_fit or plan.mapping or plays_as)
 
 
-def _plays_as(kind: str, plan: Plan, earlier: Pack | None, is_shipped: bool) -> str | None:
+def _plays_as(kind: str, plays_as: str | None, plan: Plan, is_shipped: bool) -> str | None:
     shipped = known_kinds()
-    plays_as = kind_name(plan.plays_as) if plan.plays_as else earlier.manifest.plays_as if earlier else None
     if plays_as is not None and plays_as not in shipped:
         raise TrainingError(f"--as takes a shipped kind, and {plays_as!r} is none of: {', '.join(shipped)}")
     if is_shipped:
