@@ -2,6 +2,7 @@ import json
 import shutil
 import zlib
 
+import cv2
 import numpy as np
 import pytest
 
@@ -17,7 +18,7 @@ from knuckle_models.card import (
     model_folders,
     segmenter_folder,
 )
-from knuckle_models.classifier import CROP_PX, Classifier, cut_crop
+from knuckle_models.classifier import CROP_PX, WIDENING, Classifier, cut_crop, cut_lengthwise
 from knuckle_rules import VALUES
 
 
@@ -64,3 +65,14 @@ def test_a_crop_at_the_edge_repeats_the_edge():
     bgr = np.random.default_rng(0).integers(0, 255, (100, 100, 3), np.uint8)
     padded = np.pad(bgr, ((50, 50), (50, 50), (0, 0)), "edge")
     assert (cut_crop(bgr, np.array([5, 90]), 48) == cut_crop(padded, np.array([55, 140]), 48)).all()
+
+
+@pytest.mark.parametrize("angle", [0, 0.7, 2.0])
+def test_a_lengthwise_crop_lies_along_its_stick_and_is_widened(angle):
+    centre, direction = np.array([150.0, 150.0]), np.array([np.cos(angle), np.sin(angle)])
+    ends = [(centre + way * 80 * direction).round().astype(int).tolist() for way in (-1, 1)]
+    bgr = cv2.line(np.zeros((300, 300, 3), np.uint8), *ends, (255, 255, 255), 10)
+    rows, columns = np.nonzero(cut_lengthwise(bgr, centre, 200, direction)[..., 0] > 127)
+    assert (rows.mean(), columns.mean()) == pytest.approx((CROP_PX / 2, CROP_PX / 2), abs=1.5)
+    assert np.ptp(columns) == pytest.approx(170 / 200 * CROP_PX, abs=2)
+    assert np.ptp(rows) == pytest.approx(10 / 200 * CROP_PX * WIDENING, abs=2)

@@ -1,5 +1,6 @@
 """Fits a classifier's confidence, and measures it, on scenes that its weights never saw."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,6 +12,7 @@ from knuckle_models.classifier import Classifier, softmax
 from knuckle_training.chance import Chance
 from knuckle_training.scenes import Array, Scene
 from knuckle_training.sensor import develop
+from knuckle_training.shapes import kinds
 from knuckle_vision.examiner import crop_of
 from knuckle_vision.finder import Sighting
 
@@ -56,10 +58,11 @@ def fit_confidence(folder: Path, rendered: Sequence[Scene], real: Mapping[str, S
 
 def _answers(classifier: Classifier, scenes: Sequence[Scene]) -> Answers:
     crops, truth = [], []
+    as_found = math.exp(kinds()[classifier.card.name].found_size[0])
     for index, scene in enumerate(scenes):
         bgr = develop(Chance(index, "confidence"), scene.bgr) if scene.rendered else scene.bgr
         for label in scene.labels:
             if label.state == "ok" and label.value is not None and label.kind == classifier.card.name:
-                crops.append(crop_of(bgr, Sighting.of(1, label.outline), classifier.card.lengthwise))
+                crops.append(crop_of(bgr, Sighting.of(1, label.outline), classifier.card.lengthwise, as_found))
                 truth.append(classifier.card.values.index(label.value))
     return Answers(np.log(classifier(np.array(crops)).values + 1e-30) * classifier.card.temperature, np.array(truth))

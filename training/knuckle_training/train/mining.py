@@ -14,7 +14,8 @@ MOST_A_SCALE = 6
 
 
 def with_false_finds(segmenter: Segmenter, scene: Scene) -> Scene:
-    bgr, false_finds = scene.bgr, []
+    bgr = scene.bgr
+    false_finds: list[Sighting] = []
     for scale in SCALES if scene.complete else ():
         seen = segmenter(shrink(bgr, scale), LEAST_SCORE)
         found = map(Sighting.of, seen.scores, map(straightened, seen.outlines / scale))
