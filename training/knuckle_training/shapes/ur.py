@@ -106,4 +106,5 @@ KIND = Kind(
     mirrors=True,
     scene_share=0.125,
     top_power=1,
+    found_size=(-0.15, 0.1),
 )
