@@ -25,13 +25,14 @@ class Match:
     throws: list[list]
     scores: list[int]
     options: dict = field(default_factory=dict)
+    most_questions: int = 0
 
 
 MATCHES = [
     Match("poker", "poker-dice", [["9", "9", "k", "k", "k"]], [0, 0]),
     Match("tessera", "tali", [[1, 3, 4, 6]], [1, -1], {"pieces": "tessera"}),
     Match("d4", "tali", [[1, 2, 3, 4]], [1, -1], {"pieces": "d4"}),
-    Match("stick", "senet-throw", [[0, 1, 1, 1], [0, 0, 1, 1]], [3, 2]),
+    Match("stick", "senet-throw", [[0, 1, 1, 1], [0, 0, 1, 1]], [3, 2], most_questions=1),  # one lies on another
     Match("ur", "ur-throw", [[0, 0, 1, 1], [0, 1, 1, 1]], [2, 3]),
     Match("astragalus", "oracle", [[3, 3, 4, 4, 4]], [0, 0]),
 ]
@@ -56,18 +57,21 @@ def scores(game_state):
 
 
 @pytest.mark.parametrize("match", MATCHES, ids=lambda match: match.kind)
-def test_a_clip_is_scored_with_no_question(match, tmp_path):
+def test_a_clip_is_read_right_and_scored(match, tmp_path):
     shoot(match, clip := tmp_path / "throws.mp4")
     options = "".join(f" --set {name}={value}" for name, value in match.options.items())
     run = knuckle(f"replay --json --threads 1 --game {match.game} --players Ann,Bob{options}", clip)
     assert (run.throws, scores(run.rows[-1])) == (match.throws, match.scores)
-    assert [row["status"] for row in run.rows if "status" in row] == ["ok"] * len(match.throws)
+    assert sum(row.get("status") == "unsure" for row in run.rows) <= match.most_questions
 
     with closing(Store(tmp_path)) as store, Video(clip, threads=1) as video:
         table = Table(store)
         table.start(match.game, ["Ann", "Bob"], match.options)
         with projected(table, tmp_path) as projector:
             projector.show((frame.bgr for frame in video), 1 / FPS)
+        for _ in range(match.most_questions):
+            if asked := question(table):
+                table.answer(asked["arrival"], " ".join(map(str, match.throws[len(state(table)["moves"])])))
         thrown = [sorted(move.split()) for move in state(table)["moves"]]
         assert thrown == [sorted(map(str, values)) for values in match.throws]
         assert (scores(state(table)), question(table)) == (match.scores, None)

@@ -137,6 +137,7 @@ def test_bones_on_the_slope_of_a_bowl_are_read():
     assert sure_values(photo(bones), "astragalus") == [1, 3, 4, 6]
 
 
-def test_a_mixed_throw_names_each_kind():
-    reading = read(photo([DIE.at(5, x=-35), Piece("pig").at("trotter", x=30)]), "d6,pig")
-    assert [(piece.kind, piece.value) for piece in reading.pieces] == [("d6", 5), ("pig", "trotter")]
+@pytest.mark.parametrize(("kind", "value"), [("pig", "trotter"), ("d4", 3), ("ur", 1), ("poker", "k")])
+def test_a_mixed_throw_names_each_kind(kind, value):
+    reading = read(photo([DIE.at(5, x=-35), Piece(kind).at(value, x=30)]), f"d6,{kind}")
+    assert [(piece.kind, piece.value) for piece in reading.pieces] == [("d6", 5), (kind, value)]

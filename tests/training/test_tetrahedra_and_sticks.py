@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from knuckle_models.card import Card
+from knuckle_models.classifier import Verdicts
 from knuckle_models.segmenter import RAYS
 from knuckle_training.render import props
 from knuckle_training.render.film import Film
@@ -21,7 +22,7 @@ from knuckle_training.shapes import d4_numerals, kinds, ur
 from knuckle_training.shapes.tetrahedron import TIPS, nearness, surface_points
 from knuckle_training.train.numerals import numeral_map
 from knuckle_training.train.tiles import ray_lengths, ray_targets
-from knuckle_vision.examiner import Finding
+from knuckle_vision.examiner import Examiner, Finding
 from knuckle_vision.finder import Sighting, distinct
 from knuckle_vision.judging import sift
 from knuckle_vision.slender import straightened
@@ -140,3 +141,23 @@ def test_sticks_that_cross_or_lie_side_by_side_are_all_kept(heading_deg):
 @pytest.mark.parametrize("heading_deg", [0, 6, 11, 17, 40])
 def test_two_looks_at_one_stick_are_one_stick(heading_deg):
     assert len(kept([sighted(heading_deg), sighted(heading_deg + 7, along=8, aside=2)])) == 1
+
+
+class WholeSticksOnly:
+    """A classifier for white sticks on black. One that runs out of the crop is no piece."""
+
+    card = Card("stick", "classifier", "", [0, 1], lengthwise=True)
+
+    def __call__(self, crops):
+        none = np.where(crops[:, :, [0, -1]].any((1, 2, 3)), 0.99, 0.001)
+        states = np.column_stack([1 - none, 0 * none, 0 * none, none])
+        return Verdicts(np.tile([0.0, 1.0], (len(crops), 1)), states, none, np.zeros((len(crops), 2)))
+
+
+@pytest.mark.parametrize("end", [-1, 1])
+def test_an_outline_that_stops_short_of_a_sticks_end_is_lengthened(end):
+    bgr = cv2.fillPoly(np.zeros((400, 400, 3), np.uint8), [(rectangle(9, 30) + 200).astype(int)], (255,) * 3)
+    short = Sighting.of(0.6, sighted(30).lengthened(-0.3, 0.15 * end).outline)
+    [found] = Examiner([WholeSticksOnly()]).examine(bgr, [short])
+    assert found.presence > 0
+    assert found.sighting.centre == pytest.approx((200, 200), abs=4)

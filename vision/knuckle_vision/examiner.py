@@ -16,6 +16,9 @@ from knuckle_vision.slender import main_direction
 CLEAR_VALUE, CLEAR_STATE, HOPELESS_PRESENCE = 0.99, 0.5, -4.0  # anything between is worth further crops
 # Those further crops, as a shift in diameters and a zoom. Their average evens out a badly centred outline.
 OTHER_VIEWS = ((0.04, 0.04), 0.92), ((-0.04, 0.04), 1.1), ((0.0, -0.05), 1.0)
+# A stick's outline often stops short, as where another crosses it. These are tried too, as a growth and a step along.
+OTHER_LENGTHS = (0.35, -0.17), (0.35, 0.0), (0.35, 0.17)
+REFIT_PRESENCES = -7.0, 1.5
 LEGIBILITY = 2.0  # how much it counts against a sighting that no face can be read on it
 
 
@@ -65,7 +68,20 @@ class Examiner:
             verdicts, cards = classifier(crops[classifier.card.lengthwise]), [classifier.card] * len(sightings)
             opinions.append([*map(Finding, sightings, cards, verdicts.values, verdicts.states, verdicts.slants)])
         best = [max(findings, key=lambda finding: finding.presence) for findings in zip(*opinions, strict=True)]
+        best = [self._refit(bgr, finding) if finding.card.lengthwise else finding for finding in best]
         return [self._vote(bgr, finding, earlier[index] if earlier else ()) for index, finding in enumerate(best)]
+
+    def _classifier_of(self, finding: Finding) -> Classifier:
+        return next(classifier for classifier in self._classifiers if classifier.card is finding.card)
+
+    def _refit(self, bgr: Array, first: Finding) -> Finding:
+        if not REFIT_PRESENCES[0] < first.presence < REFIT_PRESENCES[1] or first.sighting.axis is None:
+            return first
+        longer = [first.sighting.lengthened(growth, step) for growth, step in OTHER_LENGTHS]
+        verdicts = self._classifier_of(first)(np.array([crop_of(bgr, one, True) for one in longer]))
+        others = map(Finding, longer, [first.card] * len(longer), verdicts.values, verdicts.states, verdicts.slants)
+        best = max(others, key=lambda finding: finding.presence)
+        return best if best.presence > max(first.presence, 0) else first
 
     def _vote(self, bgr: Array, first: Finding, earlier: Sequence[Array]) -> Finding:
         clear = first.values.max() > CLEAR_VALUE and first.chance_of("ok") > CLEAR_STATE
@@ -74,8 +90,7 @@ class Examiner:
         bulk = first.sighting.bulk  # a longer step would centre the crop on the stick beside this one
         moved = ((first.sighting.shifted(np.multiply(shift, bulk)), zoom) for shift, zoom in OTHER_VIEWS)
         views = [crop_of(bgr, sighting, first.card.lengthwise, zoom) for sighting, zoom in moved]
-        classifier = next(classifier for classifier in self._classifiers if classifier.card is first.card)
-        more = classifier(np.array(views if first.card.lengthwise else [*views, *earlier]))
+        more = self._classifier_of(first)(np.array(views if first.card.lengthwise else [*views, *earlier]))
         values, states = np.vstack([first.values, more.values]), np.vstack([first.states, more.states])
         # In a plain mean, one badly cut crop would outweigh three clear ones and raise a needless question.
         pooled = softmax(np.log(values + 1e-9).mean(0, keepdims=True))[0]

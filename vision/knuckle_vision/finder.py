@@ -11,7 +11,7 @@ import numpy as np
 from knuckle_models.runtime import Array
 from knuckle_models.segmenter import STRIDE, Segmenter
 from knuckle_vision.hands import Hands
-from knuckle_vision.slender import BULK_SHARE, SPAN_SHARE, long_axis, straightened
+from knuckle_vision.slender import BULK_SHARE, SPAN_SHARE, long_axis, main_direction, straightened
 
 FIRST_PASS_PIXELS = 448 * 252  # what a Pi can afford on every look
 LEAST_SCORE = 0.15  # low, since the classifier has the last word
@@ -24,6 +24,7 @@ THOROUGH_SCALE = 0.3  # a die 20 px wide still shows
 TILE_PX, TILE_OVERLAP_PX = 896, 64
 MOST_CLOSER_LOOKS = 40
 PARALLEL_DEG = 20  # two looks at one slender piece agree on its direction to within this
+GUESS_TRUST = 0.3  # of its score; trusted fully, a lengthened outline makes sticks of the stripes in a cloth
 IN_LINE = 0.06  # of a slender piece's length; the middle of one that lies beside it is twice as far aside
 
 
@@ -43,6 +44,13 @@ class Sighting:
 
     def shifted(self, step: Array) -> "Sighting":
         return Sighting(self.score, self.outline + step, self.centre + step, self.diameter)
+
+    def lengthened(self, growth: float, step: float) -> "Sighting":
+        """Stretched along its main direction, and moved that way by a share of its length. It is then only a guess."""
+        direction = main_direction(self.outline)
+        along = (self.outline - self.centre) @ direction
+        outline = self.outline + np.outer(along * growth + step * self.diameter, direction)
+        return Sighting.of(self.score * GUESS_TRUST, outline)
 
     @cached_property
     def axis(self) -> Array | None:
