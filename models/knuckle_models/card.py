@@ -28,6 +28,7 @@ class Card:
     apart_from: float = 0.9  # for contact: the same for "apart", where `sure_from` is for "touching"
     flat_topped: bool = False  # the pieces' slants are exact enough to show one that leans
     lengthwise: bool = False  # it reads crops cut along a slender piece, by `cut_lengthwise`
+    turned_views: bool = False  # a doubtful piece's further crops are each given a quarter turn more
     data: list[str] = field(default_factory=list)  # with credits
     runs: list[dict[str, Any]] = field(default_factory=list)  # each went on from the weights of the one before
     rendered_figures: dict[str, Any] = field(default_factory=dict)

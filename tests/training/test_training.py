@@ -10,13 +10,14 @@ import torch
 from typer.testing import CliRunner
 
 from knuckle.cli import build_app
-from knuckle_models.card import MODEL_FILE, MODELS_VARIABLE, SHIPPED, Card
+from knuckle_models.card import MODEL_FILE, MODELS_VARIABLE, SHIPPED, Card, model_folders
 from knuckle_models.runtime import Network
 from knuckle_training.chance import SEEDS_PER_BLOCK, Chance
 from knuckle_training.recipe import MOST_SEED, SCENES_PER_SEED, Recipe
 from knuckle_training.render.pairs import pair_layout, true_gap_mm
 from knuckle_training.render.shards import read_shard, render_shards
 from knuckle_training.render.stills import render_scene
+from knuckle_training.shapes import kinds
 from knuckle_training.train import crops
 from knuckle_training.train.loop import Trainer
 from knuckle_training.train.networks import ClassifierNet
@@ -98,3 +99,9 @@ def test_training_learns_and_goes_on_from_its_checkpoint(tmp_path):
 def test_an_unknown_model_gets_the_list():
     result = train("d7")
     assert result.exit_code == 2 and "segmenter" in result.output
+
+
+@pytest.mark.parametrize("kind", kinds().values(), ids=kinds())
+def test_a_shipped_card_has_what_its_kind_asks_for(kind):
+    card = Card.load(model_folders()[kind.name])
+    assert (card.flat_topped, card.lengthwise, card.turned_views) == (kind.flat_topped, kind.crosses, kind.turned_views)

@@ -90,8 +90,11 @@ class Examiner:
         bulk = first.sighting.bulk  # a longer step would centre the crop on the stick beside this one
         moved = ((first.sighting.shifted(np.multiply(shift, bulk)), zoom) for shift, zoom in OTHER_VIEWS)
         views = [crop_of(bgr, sighting, first.card.lengthwise, zoom) for sighting, zoom in moved]
+        if first.card.turned_views:
+            views = [np.rot90(view, turns) for turns, view in enumerate(views, 1)]
         more = self._classifier_of(first)(np.array(views if first.card.lengthwise else [*views, *earlier]))
         values, states = np.vstack([first.values, more.values]), np.vstack([first.states, more.states])
         # In a plain mean, one badly cut crop would outweigh three clear ones and raise a needless question.
         pooled = softmax(np.log(values + 1e-9).mean(0, keepdims=True))[0]
-        return Finding(first.sighting, first.card, pooled, states.mean(0), more.slants.mean(0))
+        slant = first.slant if first.card.turned_views else more.slants.mean(0)  # a turned view's slant is turned too
+        return Finding(first.sighting, first.card, pooled, states.mean(0), slant)

@@ -58,6 +58,7 @@ KIND = Kind(
     steepest_view_deg=55,
     mirrors=False,
     scene_share=0.125,
+    turned_views=True,
     top_power=1,
     found_size=(-0.19, 0.09),
     fine_print=True,

@@ -63,4 +63,5 @@ class Kind:
     crosses: bool = False  # it is long and thin, along x, and can be read lying over or under another
     # The mean and spread of the log of a found diameter over the true one: a segmenter cuts off corners and legs.
     found_size: tuple[float, float] = -0.1, 0.12
+    turned_views: bool = False  # as in its card. Errors then even out, but a view past ANY_ROLL_DEG is read worse
     fine_print: bool = False  # its numerals are so small that its model learns from larger crops, with each one marked

@@ -43,4 +43,5 @@ KIND = Kind(
     like_pips=("9", "10", "a"),
     mirrors=False,
     scene_share=0.125,
+    turned_views=True,
 )

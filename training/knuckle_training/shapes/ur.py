@@ -105,6 +105,7 @@ KIND = Kind(
     steepest_view_deg=48,
     mirrors=True,
     scene_share=0.125,
+    turned_views=True,
     top_power=1,
     found_size=(-0.15, 0.1),
 )

@@ -94,7 +94,8 @@ class _Job:
         scenes = self._mined(own[:MINED_SCENES] + tables) + own[MINED_SCENES:] + others
         real = self._mined([photo.scene for photo in self._photos])
         shape = f"uint8 BGR (batch, {CROP_PX}, {CROP_PX}, 3), each crop {CROP_MARGIN} times the piece's diameter"
-        card = Card(kind.name, "classifier", shape, list(kind.values), flat_topped=kind.flat_topped)
+        card = Card(kind.name, "classifier", shape, list(kind.values))
+        card = replace(card, flat_topped=kind.flat_topped, turned_views=kind.turned_views)
         samples: Samples = partial(crops.crop_samples, kind=kind, rendered=scenes, real=real)
         if kind.crosses:
             card = replace(card, input=f"{shape}, cut along it and widened {WIDENING} times", lengthwise=True)
