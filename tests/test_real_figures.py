@@ -33,6 +33,12 @@ def test_photos_of_dice_with_numerals():
     assert totals.right >= 7 and totals.silent == 0
 
 
+def test_photos_of_d4s():
+    totals = measure("d4")
+    assert totals.throws == 5
+    assert totals.right >= 3 and totals.silent == 0
+
+
 def test_clips_of_dice():
     totals = measure("clips")
     assert (totals.throws, totals.right) == (21, 21)

@@ -114,7 +114,7 @@ KIND = Kind(
     steepest_view_deg=52,
     twin="d6",
     flat_topped=True,
-    found_size=(-0.04, 0.1),
+    found_size=(-0.1, 0.11),
     mirrors=True,
     scene_share=0.125,
 )
