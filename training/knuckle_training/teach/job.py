@@ -23,7 +23,7 @@ from knuckle_training.teach.pack_writing import copy_model, drafting, finish, re
 from knuckle_training.teach.patterns import find_tilt
 from knuckle_training.teach.plan import Plan
 from knuckle_training.teach.syllabus import Syllabus
-from knuckle_training.train.confidence import Answers
+from knuckle_training.train.answers import Answers
 from knuckle_vision.finder import Finder
 from knuckle_vision.reader import Reader
 

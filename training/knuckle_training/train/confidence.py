@@ -2,41 +2,22 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from knuckle_models.card import Card
-from knuckle_models.classifier import Classifier, softmax
+from knuckle_models.classifier import Classifier
 from knuckle_training.chance import Chance
-from knuckle_training.scenes import Array, Scene
+from knuckle_training.scenes import Scene
 from knuckle_training.sensor import develop
 from knuckle_training.shapes import kinds
+from knuckle_training.train.answers import Answers
 from knuckle_vision.examiner import crop_of
 from knuckle_vision.finder import Sighting
 
-ASKS_PER_SILENT_ERROR = 50  # how many questions it is worth to save one wrong score
 THRESHOLDS = 0.85, 0.9, 0.95
-
-
-@dataclass(frozen=True)
-class Answers:
-    logits: Array
-    truth: Array
-
-    def figures(self, temperature: float, sure_from: float) -> dict[str, float]:
-        wrong, sure = self.logits.argmax(1) != self.truth, softmax(self.logits / temperature).max(1) >= sure_from
-        shares = {"right": ~wrong, "silently_wrong": wrong & sure, "asked": ~sure}
-        return {"crops": len(wrong)} | {name: round(float(which.mean()), 4) for name, which in shares.items()}
-
-    def cost(self, temperature: float, sure_from: float) -> float:
-        figures = self.figures(temperature, sure_from)
-        return figures["asked"] + ASKS_PER_SILENT_ERROR * figures["silently_wrong"]
-
-    def surprise(self, temperature: float) -> float:
-        chances = softmax(self.logits / temperature)[np.arange(len(self.truth)), self.truth]
-        return float(-np.log(chances + 1e-4).mean())
 
 
 def fit_confidence(folder: Path, rendered: Sequence[Scene], real: Mapping[str, Sequence[Scene]]) -> Card:

@@ -1,0 +1,29 @@
+"""A classifier's answers beside the truth, and how good they are at a given confidence. Needs no train extra."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from knuckle_models.classifier import softmax
+from knuckle_training.scenes import Array
+
+ASKS_PER_SILENT_ERROR = 50  # how many questions it is worth to save one wrong score
+
+
+@dataclass(frozen=True)
+class Answers:
+    logits: Array
+    truth: Array
+
+    def figures(self, temperature: float, sure_from: float) -> dict[str, float]:
+        wrong, sure = self.logits.argmax(1) != self.truth, softmax(self.logits / temperature).max(1) >= sure_from
+        shares = {"right": ~wrong, "silently_wrong": wrong & sure, "asked": ~sure}
+        return {"crops": len(wrong)} | {name: round(float(which.mean()), 4) for name, which in shares.items()}
+
+    def cost(self, temperature: float, sure_from: float) -> float:
+        figures = self.figures(temperature, sure_from)
+        return figures["asked"] + ASKS_PER_SILENT_ERROR * figures["silently_wrong"]
+
+    def surprise(self, temperature: float) -> float:
+        chances = softmax(self.logits / temperature)[np.arange(len(self.truth)), self.truth]
+        return float(-np.log(chances + 1e-4).mean())
