@@ -30,7 +30,7 @@ def test_photos_of_dice():
 def test_photos_of_dice_with_numerals():
     totals = measure("dice", only="numerals")
     assert totals.throws == 10
-    assert totals.right >= 7 and totals.silent == 0
+    assert totals.right >= 8 and totals.silent == 0 and totals.asked <= 6
 
 
 def test_photos_of_d4s():
