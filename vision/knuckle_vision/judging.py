@@ -20,7 +20,7 @@ CUT_OFF_SHARE = 0.12  # of the outline's area; less than this is a side face or 
 SAME_SHARE = 0.72  # of an outline's area; in a block seen at a slant, a die's neighbours cover less than this
 PART_SIZE = 0.68  # of a piece's diameter; anything smaller within its circle is a head, a ham or a pip
 STRIKING_SCORE = 0.65  # a thing that the segmenter likes this much, of the pieces' own size, is worth a question
-LEAST_OK = 0.4  # the chance that a piece lies flat and in view; under a half, as training makes cocked ones common
+LEAST_OK = 0.45  # the chance that a piece lies flat and in view; under a half, as training makes cocked ones common
 GUESSES = 3
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from knuckle_models.runtime import Array
 
 # Slants are sines of angles, as `Verdicts.slants` has them.
-TOLERANCE = 0.33  # how far the slants of two flat dice may differ, once perspective is allowed for
+TOLERANCE = 0.28  # how far the slants of two flat dice may differ, once perspective is allowed for
 FIELDS = np.linspace(0, 0.6, 5)  # the slant that perspective adds in a picture's corner, from a long lens to a wide one
 ASKEW = 0.42  # how far a lone die may face sideways or toward an upright camera's foot
 
