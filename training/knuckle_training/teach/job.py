@@ -163,7 +163,7 @@ class _Job:
             return own
         crops = np.array([piece.crop() for piece in pieces])
         truth = np.array([names.index(str(piece.value)) for piece in pieces])
-        answers = Answers(np.log(classifier(crops).values + 1e-30) * own, truth)
+        answers = Answers.of(classifier, crops, truth)
         return round(float(min(np.arange(least, MOST_TEMPERATURE, 0.05), key=answers.surprise)), 2)
 
     def _measure(self, reader: Reader | None, doing: str) -> Totals | None:

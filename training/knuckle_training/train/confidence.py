@@ -46,4 +46,4 @@ def _answers(classifier: Classifier, scenes: Sequence[Scene]) -> Answers:
             if label.state == "ok" and label.value is not None and label.kind == classifier.card.name:
                 crops.append(crop_of(bgr, Sighting.of(1, label.outline), classifier.card.lengthwise, as_found))
                 truth.append(classifier.card.values.index(label.value))
-    return Answers(np.log(classifier(np.array(crops)).values + 1e-30) * classifier.card.temperature, np.array(truth))
+    return Answers.of(classifier, np.array(crops), np.array(truth))
