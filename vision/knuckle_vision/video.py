@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import av
 import cv2
@@ -20,6 +20,8 @@ from knuckle_vision.pictures import SUFFIXES, check_file
 
 MOST_FRAME_PIXELS = 36_000_000  # above 8K
 DECODER_LIMITS = {"max_pixels": str(MOST_FRAME_PIXELS)}  # FFmpeg decodes frames even to open a file
+# PyAV 18 and older need this for tags that are not UTF-8. PyAV 19 no longer takes it.
+ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
 ASSUMED_FPS = 30.0  # a Pi camera's default
 LEAST_FPS, MOST_FPS = 1, 1000
 SHORT_BY_S, SHORT_BY_SHARE = 1.0, 0.2  # ending this long before the length in its header, a video was cut short
@@ -159,7 +161,7 @@ def _open(path: str | os.PathLike[str]) -> av.container.InputContainer:
         raise InputError(f"{path} {_IS_A_PHOTO}")
     options = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "file"} | DECODER_LIMITS
     try:
-        return av.open(str(Path(path).absolute()), options=options, metadata_errors="ignore")
+        return av.open(str(Path(path).absolute()), options=options, **ANY_TAGS)
     except PermissionError as error:
         raise InputError(f"{path} cannot be opened: {error.strerror}") from error
     except av.FFmpegError as error:

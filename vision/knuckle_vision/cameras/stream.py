@@ -9,7 +9,7 @@ import av
 
 from knuckle_vision.cameras.errors import CameraError, VideoEnded
 from knuckle_vision.frames import Frame
-from knuckle_vision.video import DECODER_LIMITS, MOST_FRAME_PIXELS, upright_frame
+from knuckle_vision.video import ANY_TAGS, DECODER_LIMITS, MOST_FRAME_PIXELS, upright_frame
 
 SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "tcp", "udp")
 TIMEOUT_S = 5.0
@@ -31,7 +31,7 @@ def stream_name(url: str) -> str:
 def stream_feed(url: str, _closing: threading.Event, timeout_s: float = TIMEOUT_S) -> Generator[Frame, None, None]:
     name = stream_name(url)
     try:
-        with av.open(url, options=_OPTIONS, timeout=timeout_s, metadata_errors="ignore") as container:
+        with av.open(url, options=_OPTIONS, timeout=timeout_s, **ANY_TAGS) as container:
             if not container.streams.video:
                 raise CameraError(f"{name} has no picture; check the address")
             if container.duration and (container.size or 0) > 0:  # each connection would score its throws again
