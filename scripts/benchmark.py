@@ -22,12 +22,12 @@ import numpy as np
 
 import knuckle
 from knuckle.demos import DEMOS
-from knuckle_training.render.film import Film
-from knuckle_vision.frames import Frame
-from knuckle_vision.reader import Reader
-from knuckle_vision.recorder import Recorder
-from knuckle_vision.video import Video
-from knuckle_vision.watcher import Watcher
+from knuckle_training.render.generators.film import Film
+from knuckle_vision.media.frames import Frame
+from knuckle_vision.media.recorder import Recorder
+from knuckle_vision.media.video import Video
+from knuckle_vision.motion.watcher import Watcher
+from knuckle_vision.still.reader import Reader
 
 FPS = 30
 FULL_HD = 1920, 1080

@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 
 from knuckle.demos import DEMOS
-from knuckle_training.render.film import Film
-from knuckle_vision.reader import Reader
-from knuckle_vision.recorder import Recorder
+from knuckle_training.render.generators.film import Film
+from knuckle_vision.media.recorder import Recorder
+from knuckle_vision.still.reader import Reader
 
 SIZE_WH, FPS = (720, 540), 24
 DRAWN_WH = SIZE_WH[0] * 3 // 2, SIZE_WH[1] * 3 // 2  # shrinking smooths the edges

@@ -14,17 +14,17 @@ import cv2
 import numpy as np
 
 from knuckle_models.card import known_kinds
-from knuckle_training.chance import SEEDS_PER_BLOCK, Chance
+from knuckle_training.kinds import kinds
+from knuckle_training.randomness import SEEDS_PER_BLOCK, Rng
 from knuckle_training.recipe import HELD_OUT_SCENES
+from knuckle_training.render.generators.pairs import pair_layout
+from knuckle_training.render.generators.shards import read_shard, write_shard
+from knuckle_training.render.generators.stills import aim, photograph
 from knuckle_training.render.layouts import Layout, lay_out
-from knuckle_training.render.pairs import pair_layout
-from knuckle_training.render.shards import read_shard, write_shard
-from knuckle_training.render.stills import aim, photograph
 from knuckle_training.scenes import Label, Scene
 from knuckle_training.sensor import develop
-from knuckle_training.shapes import kinds
-from knuckle_vision.reader import Reader
 from knuckle_vision.reading import Contact, Piece, Reading, Reason, Status
+from knuckle_vision.still.reader import Reader
 
 # The first block of held-out seeds fits the models' confidence; later blocks share no shape or surface with it.
 FIRST_SEED = HELD_OUT_SCENES + 10 * SEEDS_PER_BLOCK
@@ -39,25 +39,25 @@ def _lengths_px(kind: str) -> tuple[int, int]:
     return STICK_LENGTHS_PX if kinds()[kind].crosses else LENGTHS_PX
 
 
-def _photograph(chance: Chance, kind: str, layout: Layout, busy: bool) -> Scene:
+def _photograph(rng: Rng, kind: str, layout: Layout, busy: bool) -> Scene:
     length_mm = 2 * layout.shapes[0].radius_mm
     spread_mm = float(np.ptp([pose[:2, 3] for pose in layout.poses], axis=0).max())
     span_mm = spread_mm + length_mm * 2
-    side_px = round(span_mm / length_mm * chance.uniform(*_lengths_px(kind)))
-    camera = aim(chance, kinds()[kind], layout, span_mm, chance.uniform(0, STEEPEST_DEG), min(side_px, 640), 0.03)
-    return photograph(chance, kinds()[kind], layout, camera, busy)
+    side_px = round(span_mm / length_mm * rng.uniform(*_lengths_px(kind)))
+    camera = aim(rng, kinds()[kind], layout, span_mm, rng.uniform(0, STEEPEST_DEG), min(side_px, 640), 0.03)
+    return photograph(rng, kinds()[kind], layout, camera, busy)
 
 
 def scene(kind: str, index: int) -> Scene:
     seed = FIRST_SEED + index
-    return _photograph(Chance(seed, f"measure/{kind}"), kind, lay_out(kind, seed), busy=True)
+    return _photograph(Rng(seed, f"measure/{kind}"), kind, lay_out(kind, seed), busy=True)
 
 
 def pair(gaps_mm: tuple[float, float], index: int) -> Scene:
-    chance = Chance(FIRST_SEED + index, f"measure/{gaps_mm}")
-    gap_mm = chance.uniform(*gaps_mm)
-    layout = pair_layout(chance, gap_mm, "apart" if gap_mm else chance.weighted({"touching": 4, "leaning": 1}))
-    return replace(_photograph(chance, "pig", layout, busy=False), gap_mm=gap_mm)
+    rng = Rng(FIRST_SEED + index, f"measure/{gaps_mm}")
+    gap_mm = rng.uniform(*gaps_mm)
+    layout = pair_layout(rng, gap_mm, "apart" if gap_mm else rng.weighted({"touching": 4, "leaning": 1}))
+    return replace(_photograph(rng, "pig", layout, busy=False), gap_mm=gap_mm)
 
 
 def readings(
@@ -70,7 +70,7 @@ def readings(
             write_shard(path, enumerate(scenes))
         scenes = read_shard(path)
     for index, one in enumerate(scenes):
-        yield one, reader.read(develop(Chance(index, f"camera/{name}"), one.bgr))
+        yield one, reader.read(develop(Rng(index, f"camera/{name}"), one.bgr))
 
 
 def counts(label: Label) -> bool:

@@ -10,16 +10,17 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from knuckle_training.chance import Chance
 from knuckle_training.errors import TrainingError
+from knuckle_training.kinds.astragalus import shape as astragalus
+from knuckle_training.kinds.astragalus.form import BOUNDS_MM, USUAL_STRETCH, Form
+from knuckle_training.kinds.astragalus.scan import load_scan
+from knuckle_training.kinds.common.sculpt import skin, stretched
+from knuckle_training.kinds.kind import Shape
+from knuckle_training.kinds.pig import shape as pig
+from knuckle_training.randomness import Rng
 from knuckle_training.render.geometry import direction, place
 from knuckle_training.render.layouts import tumbled
 from knuckle_training.render.physics import World
-from knuckle_training.shapes import astragalus, pig
-from knuckle_training.shapes.astragalus_form import BOUNDS_MM, USUAL_STRETCH, Form
-from knuckle_training.shapes.astragalus_scan import load_scan
-from knuckle_training.shapes.kind import Shape
-from knuckle_training.shapes.sculpt import skin, stretched
 from knuckle_vision.reading import Value
 
 SHAPES = 20  # in a column of varied pieces
@@ -31,13 +32,13 @@ TEXTBOOK: dict[Value, int] = {1: 10, 3: 40, 4: 40, 6: 10}
 
 def throw(shapes: Sequence[Shape | None], throws: int) -> Counter[Value]:
     """Toss the pieces in turn, each alone, onto a level table."""
-    chance = Chance(0, "throws")
+    rng = Rng(0, "throws")
     worlds = [(shape, World([shape])) for shape in shapes if shape is not None]
     landed: Counter[Value] = Counter()
     for index in range(throws):
         shape, world = worlds[index % len(worlds)]
-        start = place((0, 0, chance.uniform(40, 120)), tumbled(chance))
-        world.put(0, start, direction(chance.angle()) * chance.uniform(100, 500), chance.numpy.normal(0, 15, 3))
+        start = place((0, 0, rng.uniform(40, 120)), tumbled(rng))
+        world.put(0, start, direction(rng.angle()) * rng.uniform(100, 500), rng.numpy.normal(0, 15, 3))
         value, off_deg = shape.showing(world.settle(3.0)[0])
         landed[value if off_deg < OTHER_DEG else "other"] += 1
     return landed
@@ -65,17 +66,17 @@ def main() -> None:
         sys.exit(str(error))
 
     pigs: dict[str, Sequence[Shape | None]] = {
-        "Measured pig": [pig.cast(Chance(0), licence=0)],
+        "Measured pig": [pig.cast(Rng(0), licence=0)],
         "Varied pigs": [pig.moulding(seed) for seed in range(SHAPES)],
     }
     print_table(pig.KIND.values, {"Kern": KERN} | {name: throw(shapes, throws) for name, shapes in pigs.items()})
 
     meshes = {
         "STL bone": [stretched(skin(Form().distance, *BOUNDS_MM, astragalus.STEP_MM), USUAL_STRETCH)],
-        "Varied bones": [astragalus.parametric(Chance(seed)) for seed in range(SHAPES)],
+        "Varied bones": [astragalus.parametric(Rng(seed)) for seed in range(SHAPES)],
     }
     if scan is not None:
-        meshes["Warped scans"] = [astragalus.scanned(Chance(seed), scan) for seed in range(SHAPES)]
+        meshes["Warped scans"] = [astragalus.scanned(Rng(seed), scan) for seed in range(SHAPES)]
     bones = {name: throw([astragalus.settle(mesh) for mesh in column], throws) for name, column in meshes.items()}
     print_table(astragalus.KIND.values, {"Textbook": TEXTBOOK, "Mongolia": MONGOLIA} | bones)
     print(f"{throws} throws a column: each share is within {1 / math.sqrt(throws):.1%}, 19 times in 20.")

@@ -102,7 +102,7 @@ def soak(throws: int, folder: Path) -> Soak:
         table = Table(store)
         projector = stack.enter_context(projected(table, folder))
         table.start("two-dice-pig", ["Ann", "Bob", "Cy"], QUICK_PIG | {"target": 200})
-        url = stack.enter_context(served(table, projector.lookout))
+        url = stack.enter_context(served(table, projector.camera_loop))
         stack.enter_context(stalled_page(url))
         pages, program = [Page(url) for _ in range(PAGES - 1)], Program(url)
         until(lambda: table.feed.listeners == PAGES + 1)

@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 
 import knuckle
-from knuckle_vision.video import Video
+from knuckle_vision.media.video import Video
 
 REAL = os.environ.get("KNUCKLE_REAL")
 CLIPS = sorted(Path(REAL, "clips").rglob("*.mp4"), key=lambda clip: clip.stat().st_size) if REAL else []

@@ -12,7 +12,7 @@ from knuckle_vision.reading import Reading
 
 if TYPE_CHECKING:
     from knuckle_models.runtime import Array
-    from knuckle_vision.reader import Reader
+    from knuckle_vision.still.reader import Reader
 
 _Packs = str | os.PathLike[str] | Iterable[str | os.PathLike[str]] | None
 
@@ -32,11 +32,11 @@ def _version(pack: Path) -> tuple[int, int] | None:
 
 @lru_cache(4)
 def _cached_reader(pieces: str, threads: int | None, packs: tuple[tuple[Path, object], ...]) -> "Reader":
-    from knuckle_vision.reader import Reader
+    from knuckle_vision.still.reader import Reader
 
     if not packs:
         return Reader(pieces, threads)
-    from knuckle_models.pack import Pack, PackError
+    from knuckle_models.packs.pack import Pack, PackError
 
     try:
         return Reader(pieces, threads, packs=[Pack.load(folder) for folder, _ in packs])
@@ -57,7 +57,7 @@ def read(
     With `count`, any other number of pieces makes the reading unsure. `pack` is a pack's folder, or several.
     Raises InputError for a picture or pack that cannot be used, and ValueError for an unknown kind of piece.
     """
-    from knuckle_vision.pictures import as_bgr, load_picture
+    from knuckle_vision.media.pictures import as_bgr, load_picture
 
     reader = _reader(pieces, threads, pack)
     if isinstance(picture, str | os.PathLike):
@@ -78,8 +78,8 @@ def replay(
 
     Raises InputError for a file that cannot be used; for one that is cut short, after the throws before the cut.
     """
-    from knuckle_vision.video import Video
-    from knuckle_vision.watcher import Watcher
+    from knuckle_vision.media.video import Video
+    from knuckle_vision.motion.watcher import Watcher
 
     watcher = Watcher(_reader(pieces, threads, pack), count)
     with Video(path, fps, threads) as video:

@@ -27,8 +27,9 @@ def build_app() -> typer.Typer:
     ) -> None:
         """Read thrown dice from photos, videos or a camera, and keep the score. Try: knuckle demo"""
 
-    for module in pkgutil.iter_modules(commands.__path__):
-        importlib.import_module(f"{commands.__name__}.{module.name}").register(app)
+    for module in pkgutil.walk_packages(commands.__path__, f"{commands.__name__}."):
+        if not module.ispkg:
+            importlib.import_module(module.name).register(app)
     return app
 
 

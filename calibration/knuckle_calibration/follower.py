@@ -7,9 +7,9 @@ import numpy as np
 
 from knuckle_calibration.errors import CalibrationError
 from knuckle_calibration.geometry import Array, Polygon, as_polygon
-from knuckle_calibration.profile import Profile
+from knuckle_calibration.profile.profile import Profile
+from knuckle_calibration.profile.view import View
 from knuckle_calibration.rim_matcher import RimMatcher
-from knuckle_calibration.view import View
 
 CHECK_EVERY_S = 1.0
 LOST_AFTER_S = 8.0  # longer than arms stay over a tray

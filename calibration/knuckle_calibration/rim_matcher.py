@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from knuckle_calibration.geometry import Array, filled
-from knuckle_calibration.view import View
+from knuckle_calibration.profile.view import View
 
 BAND_PX = 7  # of the view, on either side of the outline
 REACH_SHARE = 0.2  # of the view's long side; further than this is a new set-up and not a nudge

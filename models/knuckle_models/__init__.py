@@ -1,1 +1,1 @@
-"""The shipped models, one folder each, and the code that runs them."""
+"""The shipped models, one folder each in `weights`, and the code that runs them."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 FORMAT = 1
-SHIPPED = Path(__file__).parent
+SHIPPED = Path(__file__).with_name("weights")
 MODELS_VARIABLE = "KNUCKLE_MODELS"  # names a folder whose models stand in for the shipped ones
 MODEL_FILE, CARD_FILE = "model.onnx", "card.json"
 SEGMENTER = "segmenter"

@@ -9,7 +9,7 @@ import numpy as np
 
 import knuckle
 from knuckle.demos import DEMOS
-from knuckle_vision.video import Video
+from knuckle_vision.media.video import Video
 
 CLIP = DEMOS["dice"].clip
 THROWS = [[3, 4], [5, 6], [2, 6], [1, 3], [4, 4]]

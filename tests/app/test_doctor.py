@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 import pytest
 
-from knuckle.checkup.install import check_pi
-from knuckle.checkup.picture import check_camera, check_flicker, check_light, edge_blur_px
-from knuckle.checkup.reading import check_size, check_speed, check_tray
-from knuckle.glimpse import Glimpse
+from knuckle.camera_sample import CameraSample
+from knuckle.doctor.install import check_pi
+from knuckle.doctor.picture import check_camera, check_flicker, check_light, edge_blur_px
+from knuckle.doctor.reading import check_size, check_speed, check_tray
 from knuckle_calibration import Profile, save_profile
 from tests.app.footage import film, still
 from tests.app.running import knuckle
@@ -24,7 +24,7 @@ GREY = cv2.cvtColor(table(BOX), cv2.COLOR_BGR2GRAY)
 def home(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("knuckle.table.options.user_data_path", lambda _: tmp_path)
-    monkeypatch.setattr("knuckle.checkup.rig.WATCH_S", 0.3)
+    monkeypatch.setattr("knuckle.doctor.rig.WATCH_S", 0.3)
 
 
 def doctor(picture):
@@ -103,8 +103,8 @@ def test_small_pieces_say_how_far_to_lower_the_camera():
 
 
 def test_a_slow_camera_or_computer_is_a_warning():
-    seen = [Glimpse("Webcam 0", table(), [], list(np.arange(10) / fps)) for fps in (30, 5)]
-    assert [check_camera(glimpse).verdict for glimpse in seen] == ["ok", "warn"]
+    seen = [CameraSample("Webcam 0", table(), [], list(np.arange(10) / fps)) for fps in (30, 5)]
+    assert [check_camera(sample).verdict for sample in seen] == ["ok", "warn"]
     assert [check_speed(look_s).verdict for look_s in (0.02, 1)] == ["ok", "warn"]
 
 

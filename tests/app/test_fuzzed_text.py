@@ -12,7 +12,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from knuckle.scorekeeper import Scorekeeper, load_decisions
+from knuckle.scoring.scorekeeper import Scorekeeper, load_decisions
 from knuckle_calibration import CalibrationError, Follower, load_profile, save_profile
 from knuckle_rules import RulesError, new_game
 from knuckle_rules.textfile import numbered_lines, read_stream

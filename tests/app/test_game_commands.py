@@ -7,7 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from knuckle.cli import build_app
-from knuckle.prompt import Prompt
+from knuckle.console.prompt import Prompt
 from knuckle_rules import list_games, new_game
 
 APP = build_app()

@@ -11,7 +11,7 @@ import pillow_heif
 import pytest
 from PIL import ExifTags, Image, ImageOps
 
-from knuckle_vision.pictures import LONGEST_SIDE_PX, MOST_BYTES, load_picture
+from knuckle_vision.media.pictures import LONGEST_SIDE_PX, MOST_BYTES, load_picture
 from tests.app.footage import THROWS, boxes, is_like, still
 from tests.app.memory import peak_mb
 from tests.app.running import knuckle

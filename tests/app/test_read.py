@@ -9,9 +9,10 @@ import cv2
 import numpy as np
 import pytest
 
-from knuckle import photo_batch, read
+from knuckle import read
+from knuckle.batch import photos as photo_batch
 from knuckle_calibration import Profile, save_profile
-from knuckle_vision.pictures import load_picture
+from knuckle_vision.media.pictures import load_picture
 from tests.app.footage import THROWS, frames, round_one_die, still
 from tests.app.memory import peak_mb
 from tests.app.running import knuckle

@@ -10,7 +10,7 @@ import pytest
 
 from knuckle import InputError, replay
 from knuckle_calibration import Profile, save_profile
-from knuckle_vision.video import Video
+from knuckle_vision.media.video import Video
 from tests.app.footage import FPS, THROW_S, THROWS, film, frames, round_one_die, still
 from tests.app.memory import peak_mb
 from tests.app.running import knuckle

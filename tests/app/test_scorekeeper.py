@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from knuckle.scorekeeper import Scorekeeper, TimedMove, load_decisions
+from knuckle.scoring.scorekeeper import Scorekeeper, TimedMove, load_decisions
 from knuckle_rules import MalformedMove, SetupError, list_games, new_game
 from knuckle_vision.reading import Contact, Piece, Reading, Reason, Status
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from knuckle_vision.errors import InputError
-from knuckle_vision.video import Video
+from knuckle_vision.media.video import Video
 from tests.app.footage import FPS, THROW_S, THROWS, film, frames, is_like, still
 from tests.app.running import knuckle
 

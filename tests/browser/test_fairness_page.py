@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from knuckle.table.web.tokens import Tokens
+from knuckle.web.tokens import Tokens
 from tests.table.support import served, throw
 
 

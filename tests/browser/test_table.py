@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from knuckle.table.web.tokens import Tokens
+from knuckle.web.tokens import Tokens
 from knuckle_calibration import load_profile
 from knuckle_rules import list_games
 from knuckle_vision.cameras import CameraError
@@ -69,7 +69,7 @@ def shows_picture(image):
 
 
 def test_pig_is_played_from_a_video_to_a_winner(pig, tmp_path, visit, screen, look):
-    with projected(pig, tmp_path) as projector, served(pig, projector.lookout) as url:
+    with projected(pig, tmp_path) as projector, served(pig, projector.camera_loop) as url:
         projector.show(between(0, rests()[1].time_s))
         page = visit(url, screen)
         shows_picture(page.locator("#live img"))
@@ -93,7 +93,7 @@ def test_pig_is_played_from_a_video_to_a_winner(pig, tmp_path, visit, screen, lo
 
 
 def test_one_tap_settles_an_unsure_throw_and_those_behind_it_follow(pig, tmp_path, visit, screen, look):
-    with projected(pig, tmp_path) as projector, served(pig, projector.lookout) as url:
+    with projected(pig, tmp_path) as projector, served(pig, projector.camera_loop) as url:
         projector.linger(empty_tray(), 1)
         page = visit(url, screen)
         throw(pig, 2, [5, 3, 4])
@@ -251,7 +251,7 @@ def test_scanned_links_play_or_only_watch_and_the_overlay_is_transparent(pig, vi
 
 
 def test_the_tray_is_found_dragged_and_saved_and_a_lost_camera_is_reported(pig, tmp_path, visit, look):
-    with projected(pig, tmp_path) as projector, served(pig, projector.lookout) as url:
+    with projected(pig, tmp_path) as projector, served(pig, projector.camera_loop) as url:
         projector.linger(empty_tray(), 1)
         page = visit(url)
         tap(page, "Menu")

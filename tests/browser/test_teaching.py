@@ -4,7 +4,7 @@ from contextlib import closing
 
 from playwright.sync_api import expect
 
-from knuckle.table.coach import Coach
+from knuckle.table.teacher import Teacher
 from tests.table.footage import projected
 from tests.table.support import served
 from tests.teach.support import settle_throws
@@ -13,7 +13,7 @@ BEFORE, AFTER = {"pieces": 6, "pieces_right": 5}, {"pieces": 6, "pieces_right": 
 
 
 def test_the_menu_offers_teaching_once_enough_throws_are_settled(table, tmp_path, visit, look, monkeypatch):
-    monkeypatch.setattr(Coach, "_knuckle", lambda *_: {"kind": "d6", "before": BEFORE, "after": AFTER, "worse": True})
+    monkeypatch.setattr(Teacher, "_knuckle", lambda *_: {"kind": "d6", "before": BEFORE, "after": AFTER, "worse": True})
     table.start("free", ["Ann"], {})
 
     def offer(page):
@@ -22,9 +22,9 @@ def test_the_menu_offers_teaching_once_enough_throws_are_settled(table, tmp_path
         return page.get_by_role("button", name="Teach", exact=True)
 
     with (
-        closing(Coach(table, tmp_path)) as coach,
+        closing(Teacher(table, tmp_path)) as teacher,
         projected(table, tmp_path) as projector,
-        served(table, projector.lookout, coach=coach) as url,
+        served(table, projector.camera_loop, teacher=teacher) as url,
     ):
         page = visit(url)
         expect(offer(page)).to_be_disabled()

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from knuckle_calibration.sheet import CELL_MM, pattern
+from knuckle_calibration.sheet.board import CELL_MM, pattern
 
 SIZE_WH = 640, 480
 BOX = np.array([(130, 90), (520, 100), (530, 400), (120, 390)], float)

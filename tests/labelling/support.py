@@ -9,13 +9,13 @@ from fastapi.testclient import TestClient
 
 from knuckle.demos import DEMOS
 from knuckle.labelling.assistant import Assistant
-from knuckle.labelling.desk import Desk
 from knuckle.labelling.proposals import Readers
+from knuckle.labelling.session import Session
 from knuckle.labelling.site import build_site
 from knuckle_training.datasets import By
-from knuckle_vision.reader import Reader
-from knuckle_vision.video import Video
-from knuckle_vision.watcher import Watcher
+from knuckle_vision.media.video import Video
+from knuckle_vision.motion.watcher import Watcher
+from knuckle_vision.still.reader import Reader
 from tests.datasets.support import add
 from tests.table.support import KNUCKLE
 
@@ -44,7 +44,7 @@ class Page:
     """Does what the page does. The assistant works only when `settle` says so."""
 
     def __init__(self, dataset, pieces="d6", **site):
-        self.assistant = Assistant(Desk(dataset), Readers(threads=1), pieces)
+        self.assistant = Assistant(Session(dataset), Readers(threads=1), pieces)
         self.client = TestClient(build_site(self.assistant, **site), "http://127.0.0.1")
         self.picture = self.set = None
 

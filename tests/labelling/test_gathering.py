@@ -14,7 +14,7 @@ from knuckle.table.store import Store
 from knuckle.table.table import Table
 from knuckle_training.datasets import DataSet
 from knuckle_vision.cameras import CameraError, VideoEnded
-from knuckle_vision.video import Video
+from knuckle_vision.media.video import Video
 from tests.datasets.support import knuckle, pixels
 from tests.labelling.support import CLIP, THROWS, Page, first_throw, save_photo
 from tests.table.support import reading

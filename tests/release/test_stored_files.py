@@ -22,7 +22,7 @@ import pytest
 
 from knuckle.table.store import Store
 from knuckle.table.table import Table
-from knuckle.table.web.tokens import lasting_tokens
+from knuckle.web.tokens import lasting_tokens
 from knuckle_calibration import load_profile
 from knuckle_training.datasets import DataSet
 from tests.app.running import knuckle

@@ -9,14 +9,14 @@ from itertools import islice
 import numpy as np
 
 from knuckle.demos import DEMOS
-from knuckle.table.rig.lookout import Lookout
-from knuckle.table.rig.tray import Tray
+from knuckle.table.rig.camera_loop import CameraLoop
+from knuckle.table.rig.tray import TrackedTray
 from knuckle_vision.cameras import Camera
-from knuckle_vision.frames import Frame
-from knuckle_vision.reader import Reader
+from knuckle_vision.media.frames import Frame
+from knuckle_vision.media.video import Video
+from knuckle_vision.motion.watcher import Watcher
 from knuckle_vision.reading import Reading
-from knuckle_vision.video import Video
-from knuckle_vision.watcher import Watcher
+from knuckle_vision.still.reader import Reader
 from tests.table.support import PATIENCE_S, until
 
 CLIP = DEMOS["dice"].clip
@@ -70,7 +70,7 @@ class Projector:
     """A camera that shows each picture only once the last has been dealt with, so that a busy machine drops none."""
 
     def __init__(self):
-        self.time_s, self.lookout = 0.0, None
+        self.time_s, self.camera_loop = 0.0, None
         self.camera = Camera("The projector", self._feed, retry_s=0.01)
         self.camera.read = lambda: Camera.read(self.camera, PATIENCE_S)
         self._coming = queue.SimpleQueue()
@@ -84,7 +84,7 @@ class Projector:
     def show(self, pictures, step_s=STEP_S):
         for bgr in pictures:
             frame = self.send(bgr, step_s)
-            until(lambda frame=frame: self.lookout.frame is frame)
+            until(lambda frame=frame: self.camera_loop.frame is frame)
 
     def linger(self, bgr, seconds=2):
         self.show([bgr] * 2 * seconds, step_s=0.5)
@@ -110,6 +110,6 @@ class Projector:
 def projected(table, folder, readers=reader_for, recording=None):
     """A projector in front of the table, through the real reader."""
     projector = Projector()
-    tray = Tray(table, folder / "tray.txt")
-    with Lookout(table, projector.camera, tray, readers, recording) as projector.lookout:
+    tray = TrackedTray(table, folder / "tray.txt")
+    with CameraLoop(table, projector.camera, tray, readers, recording) as projector.camera_loop:
         yield projector

@@ -14,8 +14,8 @@ import httpx
 import numpy as np
 
 from knuckle.table.rig.pictures import pictures_of
-from knuckle.table.web.server import Server, listen
-from knuckle.table.web.site import build_site
+from knuckle.table.routes.site import build_site
+from knuckle.web.server import Server, listen
 from knuckle_vision.reading import Contact, Piece, Reading, Reason, Status
 
 PATIENCE_S = 120  # only a failing test waits this long
@@ -91,9 +91,9 @@ def client(url, token=None):
 
 
 @contextmanager
-def served(table, lookout=None, tokens=None, lan=False, port=0, pieces=None, coach=None) -> Iterator[str]:
+def served(table, camera_loop=None, tokens=None, lan=False, port=0, pieces=None, teacher=None) -> Iterator[str]:
     """The table's address. It listens on the loopback only, even with the rules for a LAN."""
-    server = Server(build_site(table, lookout, tokens, lan, pieces, coach))
+    server = Server(build_site(table, camera_loop, tokens, lan, pieces, teacher))
     with listen(port, lan=False) as listener:
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from knuckle.table.errors import Conflict
+from knuckle.errors import Conflict
 from knuckle.table.export import export
 from knuckle.table.options import Format
 from knuckle.table.store import Store

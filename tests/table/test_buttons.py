@@ -8,7 +8,7 @@ import pytest
 from gpiozero import Device
 from gpiozero.pins.mock import MockFactory
 
-from knuckle.table.errors import TableError
+from knuckle.errors import AppError
 from knuckle.table.rig.buttons import EV_KEY, KEY_EVENT, gpio_button, listen_to_keyboard
 from tests.table.support import client, playing, state, until
 
@@ -34,7 +34,7 @@ def test_a_gpio_button_holds_once_a_press(table, pins):
 
 
 def test_a_pin_that_does_not_exist_is_named(table, pins):
-    with pytest.raises(TableError, match="GPIO 99 cannot be used"), gpio_button(99, table.press_hold):
+    with pytest.raises(AppError, match="GPIO 99 cannot be used"), gpio_button(99, table.press_hold):
         pass
 
 
@@ -53,7 +53,7 @@ def test_a_keyboard_plugged_in_later_holds_once_for_a_key_that_is_kept_down(tmp_
 
 
 def test_an_ordinary_file_is_not_taken_for_a_keyboard():
-    with pytest.raises(TableError, match="not an input device"):
+    with pytest.raises(AppError, match="not an input device"):
         listen_to_keyboard(Path(__file__), print, print)
 
 

@@ -11,10 +11,10 @@ import knuckle
 from knuckle.demos import DEMOS
 from knuckle.table.rig import demo
 from knuckle.table.rig.recording import Recording
-from knuckle.table.rig.tray import Tray
+from knuckle.table.rig.tray import TrackedTray
 from knuckle_calibration import Profile, load_profile, save_profile
 from knuckle_vision.cameras import CameraError, VideoEnded
-from knuckle_vision.frames import Frame
+from knuckle_vision.media.frames import Frame
 from tests.table.footage import THROWS, between, empty_tray, faces, projected, reader_for, rests
 from tests.table.support import PATIENCE_S, QUICK_PIG, client, question, served, state, until, view
 
@@ -81,13 +81,13 @@ def test_a_slow_reader_takes_the_newest_frame_and_never_a_backlog(table, project
         busy.set()
         free.wait(PATIENCE_S)
 
-    monkeypatch.setattr(projector.lookout.tray, "update", slowly)
+    monkeypatch.setattr(projector.camera_loop.tray, "update", slowly)
     first = projector.send(empty_tray())
     assert busy.wait(PATIENCE_S)
     *_, newest = [projector.send(empty_tray()) for _ in range(20)]
     until(lambda: projector.camera._newest is newest)
     free.set()
-    until(lambda: projector.lookout.frame is newest)
+    until(lambda: projector.camera_loop.frame is newest)
     assert seen == [first, newest]
 
 
@@ -111,7 +111,7 @@ def test_a_game_whose_pieces_have_no_model_says_so_until_another_is_chosen(table
 
 def test_pieces_outside_the_tray_are_ignored(table, projector):
     table.start("free", ["Ann"], {})
-    projector.lookout.tray.mark(empty_tray(), round_a_die(rests()[0]), None)
+    projector.camera_loop.tray.mark(empty_tray(), round_a_die(rests()[0]), None)
     projector.cut_to(rests()[0])
     assert thrown(table) == [[rests()[0].reading.pieces[0].value]]
 
@@ -120,10 +120,10 @@ def test_pieces_outside_the_tray_are_ignored(table, projector):
 def calibrated(table, projector):
     """The tray as the page finds and saves it."""
     projector.linger(empty_tray(), 1)
-    with served(table, projector.lookout) as url, client(url) as http:
+    with served(table, projector.camera_loop) as url, client(url) as http:
         http.post("/api/page/tray", json=http.post("/api/page/tray/find").json()).raise_for_status()
     projector.linger(empty_tray(), 1)
-    return projector.lookout.tray.profile
+    return projector.camera_loop.tray.profile
 
 
 def test_a_camera_nudged_15_px_is_followed_and_makes_no_throw(table, projector, calibrated):
@@ -132,7 +132,7 @@ def test_a_camera_nudged_15_px_is_followed_and_makes_no_throw(table, projector, 
 
     projector.cut_to(rests()[0])
     projector.linger(nudged(rests()[0].bgr), 4)
-    assert np.abs(projector.lookout.tray.profile.area - calibrated.area - (15, 0)).max() < 4
+    assert np.abs(projector.camera_loop.tray.profile.area - calibrated.area - (15, 0)).max() < 4
     assert (thrown(table), troubles(table)) == (THROWS[:1], {})
 
     projector.linger(nudged(empty_tray()), 1)
@@ -158,7 +158,7 @@ def test_a_damaged_profile_is_reported_and_the_whole_picture_is_read(table, tmp_
 def test_the_page_never_changes_a_profile_that_was_given(table, tmp_path):
     given = tmp_path / "mine.txt"
     save_profile(Profile.of(empty_tray(), box(50, 50, 400, 400)), given)
-    tray = Tray(table, tmp_path / "tray.txt", given)
+    tray = TrackedTray(table, tmp_path / "tray.txt", given)
     assert tray.update(Frame(0, empty_tray())).tray == load_profile(given).tray
     tray.mark(empty_tray(), whole_picture(), None)
     tray.forget()
@@ -168,7 +168,7 @@ def test_the_page_never_changes_a_profile_that_was_given(table, tmp_path):
 def test_a_die_set_down_in_the_bank_zone_is_one_hold_and_no_throw(table, projector):
     rest, next_rest = rests()[:2]
     table.move("3 4")
-    projector.lookout.tray.mark(empty_tray(), whole_picture(), round_a_die(rest))
+    projector.camera_loop.tray.mark(empty_tray(), whole_picture(), round_a_die(rest))
     left, top, right, bottom = rest.reading.pieces[0].box
 
     def is_covered(bgr):
@@ -185,7 +185,7 @@ def test_a_die_set_down_in_the_bank_zone_is_one_hold_and_no_throw(table, project
 def test_a_die_that_rolls_into_the_bank_zone_is_part_of_its_throw_and_no_hold(table, projector):
     rest, next_rest = rests()[:2]
     table.move("3 4")
-    projector.lookout.tray.mark(empty_tray(), whole_picture(), round_a_die(rest))
+    projector.camera_loop.tray.mark(empty_tray(), whole_picture(), round_a_die(rest))
     projector.show(between(0, next_rest.time_s))
     assert "hold" not in state(table)["moves"]
     assert thrown(table) == [[3, 4], *THROWS[:2]]

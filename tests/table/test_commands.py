@@ -19,9 +19,9 @@ from knuckle.cli import build_app
 from knuckle.demos import DEMOS
 from knuckle.table.database import DATABASE_FILE
 from knuckle.table.store import Store
-from knuckle.table.web.server import listen
-from knuckle.table.web.tokens import lasting_tokens
-from knuckle_vision.recorder import Recorder
+from knuckle.web.server import listen
+from knuckle.web.tokens import lasting_tokens
+from knuckle_vision.media.recorder import Recorder
 from tests.table.footage import THROWS, empty_tray, rests
 from tests.table.support import PATIENCE_S, client, events, playing, state, throw
 
@@ -118,7 +118,7 @@ def set_up(monkeypatch, tmp_path):
 
     def set_up(*arguments):
         asked = []
-        monkeypatch.setattr("knuckle.table.evening.run_table", lambda *parts: asked.extend(parts))
+        monkeypatch.setattr("knuckle.table.session.run_table", lambda *parts: asked.extend(parts))
         assert run("play", *arguments, "--data", tmp_path).exit_code == 0
         return asked[1:3]
 

@@ -1,7 +1,7 @@
 """`GET /api/fairness`."""
 
 from knuckle.table.table import Table
-from knuckle.table.web.tokens import Tokens
+from knuckle.web.tokens import Tokens
 from tests.table.support import client, question, served, throw
 
 

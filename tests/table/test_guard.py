@@ -6,12 +6,12 @@ import sys
 
 import pytest
 
-from knuckle.table.errors import StorageError
-from knuckle.table.web.addresses import lasting_host
-from knuckle.table.web.guard import LARGEST_BODY_BYTES
-from knuckle.table.web.server import listen
-from knuckle.table.web.site import STATIC, build_site
-from knuckle.table.web.tokens import TOKENS_FILE, Tokens, lasting_tokens
+from knuckle.errors import StorageError
+from knuckle.table.routes.site import STATIC, build_site
+from knuckle.web.addresses import lasting_host
+from knuckle.web.guard import LARGEST_BODY_BYTES
+from knuckle.web.server import listen
+from knuckle.web.tokens import TOKENS_FILE, Tokens, lasting_tokens
 from tests.table.footage import projected
 from tests.table.support import client, served, state, view
 
@@ -20,21 +20,21 @@ MOVE = {"move": "3 4"}
 
 
 @pytest.fixture
-def lookout(table, tmp_path):
+def camera_loop(table, tmp_path):
     with projected(table, tmp_path) as projector:
-        yield projector.lookout
+        yield projector.camera_loop
 
 
 @pytest.fixture
-def guarded(table, lookout):
-    with served(table, lookout, TOKENS, lan=True) as url:
+def guarded(table, camera_loop):
+    with served(table, camera_loop, TOKENS, lan=True) as url:
         yield url
 
 
 @pytest.fixture
-def routes(table, lookout):
+def routes(table, camera_loop):
     """The method and a path of every route but the page itself, so that a new one cannot be forgotten."""
-    paths = build_site(table, lookout)._app.openapi()["paths"]
+    paths = build_site(table, camera_loop)._app.openapi()["paths"]
     found = [(method.upper(), re.sub(r"{\w+}", "1", path)) for path in paths for method in paths[path]]
     assert {("GET", "/overlay"), ("GET", "/api/page/live"), ("POST", "/api/moves")} <= set(found)
     return found

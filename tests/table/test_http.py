@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 import pytest
 
+from knuckle.table.routes import streams
 from knuckle.table.table import Table
-from knuckle.table.web import streams
 from tests.table.support import client, events, served, state, throw, until, view
 
 

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 import pytest
 
+from knuckle.errors import NotFound, StorageError
 from knuckle.table.database import DATABASE_FILE, SCHEMA_VERSION, claim
-from knuckle.table.errors import NotFound, StorageError
 from knuckle.table.rig.pictures import KEPT_PX, pictures_of
 from knuckle.table.store import Store
 from knuckle.table.table import Table

@@ -9,7 +9,7 @@ import numpy as np
 
 from knuckle.table.rig.pictures import pictures_of
 from knuckle_training.datasets import By, DataSet, Label, Picture
-from knuckle_vision.finder import shrink
+from knuckle_vision.media.resizing import shrink
 from knuckle_vision.reading import Reason, Status
 from tests.table.footage import reader_for, rests
 from tests.table.support import question

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 import knuckle as api
 from knuckle_models.card import MODELS_VARIABLE, SHIPPED
-from knuckle_models.pack import Pack, PackError
-from knuckle_models.pack_onnx import parse_model
-from knuckle_vision.reader import Reader
+from knuckle_models.packs.onnx_file import parse_model
+from knuckle_models.packs.pack import Pack, PackError
+from knuckle_vision.still.reader import Reader
 from tests.app.running import knuckle
 from tests.teach.support import edit_json, put_model, throws
 

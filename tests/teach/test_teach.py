@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from knuckle_models.pack import Pack
+from knuckle_models.packs.pack import Pack
 from knuckle_training.datasets import By, DataSet
 from knuckle_training.teach import adapting
 from tests.app.running import knuckle

@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from knuckle_training.chance import Chance
+from knuckle_training.kinds import kinds
+from knuckle_training.randomness import Rng
 from knuckle_training.recipe import HELD_OUT_SCENES
 from knuckle_training.render import props
-from knuckle_training.render.film import FELT, Film
+from knuckle_training.render.generators.film import FELT, Film
 from knuckle_training.render.geometry import UP, direction, place, turn, turn_up
 from knuckle_training.render.gl import draw
 from knuckle_training.render.material import Layer, Material
 from knuckle_training.render.stage import Camera, Lamp, Lighting, Stage, Thing
 from knuckle_training.sensor import add_noise
-from knuckle_training.shapes import kinds
 
 UNSEEN = HELD_OUT_SCENES + 100_000
 DIE_MM = 16
@@ -30,9 +30,9 @@ class Piece:
     """One make of a kind of piece, which can be laid down any number of times."""
 
     def __init__(self, kind="d6", seed=0):
-        chance = Chance(UNSEEN + seed, "staging")
-        self.shape = kinds()[kind].shape(chance)
-        self.material = kinds()[kind].material(chance, self.shape)
+        rng = Rng(UNSEEN + seed, "staging")
+        self.shape = kinds()[kind].shape(rng)
+        self.material = kinds()[kind].material(rng, self.shape)
         if kind == "d6":
             self.shape, self.material = replace(self.shape, scale=DIE_MM / 2), white(self.material)
 
@@ -49,7 +49,7 @@ def photo(things, span_mm=150, tilt_deg=0.0, size_wh=(640, 480), top=CLOTH, lamp
     lamps = Lamp(np.array(lamp), (0.62, 0.59, 0.54), 0.1), Lamp(np.array([-300.0, -100, 500]), (0.1,) * 3, 0.5)
     camera = Camera(eye, np.zeros(3), span_mm, size_wh)
     stage = Stage(tuple(things), props.table(top, -0.1), Lighting(lamps, (0.5, 0.5, 0.52), Layer()), camera)
-    return add_noise(Chance(0), draw(stage)[0], 2)
+    return add_noise(Rng(0), draw(stage)[0], 2)
 
 
 def film(kind="d6", count=2, seed=0):

@@ -6,15 +6,16 @@ pytest.importorskip("mujoco")
 import trimesh
 from scipy.spatial import KDTree
 
-from knuckle_training.chance import Chance
 from knuckle_training.errors import TrainingError
+from knuckle_training.kinds import kinds
+from knuckle_training.kinds.astragalus import shape as astragalus
+from knuckle_training.kinds.astragalus.engraving import STYLES, Engraving
+from knuckle_training.kinds.astragalus.form import BOUNDS_MM, FACES, Form
+from knuckle_training.kinds.astragalus.scan import load_scan
+from knuckle_training.kinds.common.sculpt import skin
+from knuckle_training.randomness import Rng
 from knuckle_training.render.geometry import place, turn, turn_up
 from knuckle_training.render.physics import World
-from knuckle_training.shapes import astragalus, kinds
-from knuckle_training.shapes.astragalus_form import BOUNDS_MM, FACES, Form
-from knuckle_training.shapes.astragalus_scan import load_scan
-from knuckle_training.shapes.engraving import STYLES, Engraving
-from knuckle_training.shapes.sculpt import skin
 
 SCANNER_TILT = turn((1, 0, 0), np.radians(-21))
 
@@ -66,7 +67,7 @@ def test_the_hole_has_a_pit_the_belly_a_dome_and_the_dog_is_hollower_than_the_vu
 
 
 def test_a_right_bone_is_a_left_one_mirrored_with_its_narrow_faces_changing_sides():
-    mesh = astragalus.parametric(Chance(0))
+    mesh = astragalus.parametric(Rng(0))
     left, right = astragalus.settle(mesh), astragalus.settle(mesh, right=True)
     assert np.allclose(right.mesh.points, left.mesh.points * (-1, 1, 1))
     assert left.ups[1][0] > 0.9
@@ -79,7 +80,7 @@ def test_a_bone_on_its_end_is_cocked():
 
 
 def test_grinding_leaves_a_flat():
-    mesh = astragalus.parametric(Chance(0))
+    mesh = astragalus.parametric(Rng(0))
     x = astragalus.ground(mesh, FACES[6], 2).points[:, 0]
     assert x.min() == pytest.approx(mesh.points[:, 0].min() + 2)
     assert np.isclose(x, x.min()).sum() > 50
@@ -102,7 +103,7 @@ def test_dots_number_their_value():
 
 @pytest.mark.parametrize("seed", range(3))
 def test_materials_have_finite_markings(seed):
-    marks = astragalus.KIND.material(Chance(seed), astragalus.specimen(seed, None)).markings
+    marks = astragalus.KIND.material(Rng(seed), astragalus.specimen(seed, None)).markings
     assert np.isfinite(marks.ink).all()
     assert np.isfinite(marks.relief).all()
 
@@ -118,9 +119,9 @@ def test_a_scan_is_turned_to_our_axes_and_warped_to_each_animal(scan_folder):
 
 def test_naming_the_scan_changes_some_bones_and_leaves_others(scan_folder, monkeypatch):
     monkeypatch.delenv(astragalus.SCAN_VARIABLE, raising=False)
-    without = [astragalus.KIND.shape(Chance(seed)).scale for seed in range(6)]
+    without = [astragalus.KIND.shape(Rng(seed)).scale for seed in range(6)]
     monkeypatch.setenv(astragalus.SCAN_VARIABLE, str(scan_folder))
-    same = [astragalus.KIND.shape(Chance(seed)).scale == scale for seed, scale in enumerate(without)]
+    same = [astragalus.KIND.shape(Rng(seed)).scale == scale for seed, scale in enumerate(without)]
     assert any(same)
     assert not all(same)
 
@@ -146,4 +147,4 @@ def test_a_bad_scan_folder_says_what_is_wrong(scan_folder, tmp_path, monkeypatch
         (tmp_path / file).write_bytes(content)
     monkeypatch.setenv(astragalus.SCAN_VARIABLE, str(tmp_path))
     with pytest.raises(TrainingError, match=message):
-        astragalus.KIND.shape(Chance(0))
+        astragalus.KIND.shape(Rng(0))

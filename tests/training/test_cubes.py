@@ -4,23 +4,25 @@ import numpy as np
 import pytest
 
 from knuckle_rules import VALUES
-from knuckle_training.chance import Chance
+from knuckle_training.kinds import kinds
+from knuckle_training.kinds.common import glyphs
+from knuckle_training.kinds.common.cube import NORMALS, body, faces_of
+from knuckle_training.kinds.common.pips import pip_markings
+from knuckle_training.kinds.common.sketch import BLUE, FIRST, GREEN, SECOND, Sketch, marked
+from knuckle_training.kinds.d6 import shape as d6
+from knuckle_training.kinds.d6.logos import logo_markings
+from knuckle_training.randomness import Rng
 from knuckle_training.recipe import HELD_OUT_SCENES
+from knuckle_training.render.generators.stills import render_scene
 from knuckle_training.render.geometry import place, turn_up
 from knuckle_training.render.gl import draw
 from knuckle_training.render.material import Material
 from knuckle_training.render.props import table
 from knuckle_training.render.stage import Camera, Lighting, Stage, Thing
-from knuckle_training.render.stills import render_scene
-from knuckle_training.shapes import d6, glyphs, kinds
-from knuckle_training.shapes.cube import NORMALS, body, faces_of
-from knuckle_training.shapes.logos import logo_markings
-from knuckle_training.shapes.pips import pip_markings
-from knuckle_training.shapes.sketch import BLUE, FIRST, GREEN, SECOND, Sketch, marked
 
 
 def families(first_seed):
-    return {glyphs.typeface(Chance(Chance(first_seed + i).pooled(500))).family for i in range(400)}
+    return {glyphs.typeface(Rng(Rng(first_seed + i).pooled(500))).family for i in range(400)}
 
 
 def test_held_out_scenes_share_no_typeface_with_training():
@@ -30,7 +32,7 @@ def test_held_out_scenes_share_no_typeface_with_training():
 
 @pytest.mark.parametrize("seed", [*range(6), HELD_OUT_SCENES])
 def test_a_glyph_is_cropped_to_its_ink(seed):
-    cover = glyphs.glyph(glyphs.typeface(Chance(seed)), "4", 40)
+    cover = glyphs.glyph(glyphs.typeface(Rng(seed)), "4", 40)
     assert (cover.dtype, len(cover)) == (np.float32, 40)
     assert all(edge.any() for edge in (cover[0], cover[-1], cover[:, 0], cover[:, -1]))
 
@@ -43,7 +45,7 @@ def test_every_face_shows_its_four_inks_unmirrored(normal):
     paint = Material((0.5, 0.5, 0.5), shine=0, second_ink=(1, 0, 0), ink_shine=0, markings=marked([sketch] * 6, 0))
     die = Thing(body(0.03, 2)[0], paint, place((0, 0, 10), turn_up(normal), 10), 1)
     camera = Camera(np.array([0, -10, 200.0]), np.zeros(3), 24, (64, 64), 0)
-    bgr, _ = draw(Stage((die,), table(replace(paint, markings=None), 0), Lighting.random(Chance(0), camera), camera))
+    bgr, _ = draw(Stage((die,), table(replace(paint, markings=None), 0), Lighting.random(Rng(0), camera), camera))
     tint = bgr.astype(float) / bgr.mean((0, 1))
     tints = (tint[..., i] - np.delete(tint, i, 2).max(2) for i in range(3))
     blue, green, red = (np.argwhere(each > each.max() * 0.8).mean(0)[::-1] for each in tints)
@@ -52,7 +54,7 @@ def test_every_face_shows_its_four_inks_unmirrored(normal):
 
 
 def test_a_d6_is_left_or_right_handed_with_opposite_faces_that_make_seven():
-    orders = {faces_of(d6.KIND.shape(Chance(seed))) for seed in range(8)}
+    orders = {faces_of(d6.KIND.shape(Rng(seed))) for seed in range(8)}
     assert orders == set(d6.HANDS)
     assert all(order[i] + order[i + 1] == 7 for order in orders for i in (0, 2, 4))
 
@@ -68,11 +70,11 @@ def test_a_logo_stands_for_the_one_or_the_six():
 
 @pytest.mark.parametrize("seed", range(5))
 def test_a_tessera_shows_blank_on_its_two_unmarked_faces(seed):
-    kind, chance = kinds()["tessera"], Chance(seed)
-    shape = kind.shape(chance)
+    kind, rng = kinds()["tessera"], Rng(seed)
+    shape = kind.shape(rng)
     shown = [shape.showing(place(rotation=turn_up(normal)))[0] for normal in NORMALS]
     assert shown == ["blank", "blank", 3, 4, 1, 6]
-    assert [bool(face.any()) for face in kind.material(chance, shape).markings.ink] == [False] * 2 + [True] * 4
+    assert [bool(face.any()) for face in kind.material(rng, shape).markings.ink] == [False] * 2 + [True] * 4
 
 
 @pytest.mark.parametrize("name", ["d6", "poker", "tessera"])

@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 import pytest
 
-from knuckle_training.chance import Chance
-from knuckle_training.render.pairs import pair_layout
-from knuckle_vision.frames import Frame
-from knuckle_vision.reader import Reader
-from knuckle_vision.watcher import Watcher
+from knuckle_training.randomness import Rng
+from knuckle_training.render.generators.pairs import pair_layout
+from knuckle_vision.media.frames import Frame
+from knuckle_vision.motion.watcher import Watcher
+from knuckle_vision.still.reader import Reader
 from tests.training.staging import DIE_MM, UNSEEN, Piece, film, photo
 
 FPS = 15
@@ -126,7 +126,7 @@ def test_dice_held_still_in_a_hand_are_no_throw():
 def test_pigs_set_down_together_are_never_a_sure_oinker():
     made = film("pig")
     made.wait(0.2)
-    made.set_down(pair_layout(Chance(UNSEEN), 0.0, "touching"))
+    made.set_down(pair_layout(Rng(UNSEEN), 0.0, "touching"))
     made.wait(1.0)
     assert [(reading.status, reading.reason) for reading in throws(made.frames(FPS), "pig")] in (
         [],

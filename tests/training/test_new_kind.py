@@ -5,7 +5,7 @@ from knuckle_models.card import SHIPPED
 from knuckle_models.runtime import Network
 from knuckle_models.segmenter import CENTRE, HAND
 from knuckle_training.datasets import By, DataSet, Label, Picture
-from knuckle_training.teach.new_kind import pupil
+from knuckle_training.teach.new_kind import training as new_kind
 from tests.app.running import knuckle
 from tests.teach.tokens import SYMBOLS, draw_tokens
 
@@ -21,8 +21,8 @@ def token_set(folder, count):
 
 
 def test_a_new_kind_is_found_and_read_and_plays_as_a_shipped_one(tmp_path, monkeypatch):
-    monkeypatch.setattr(pupil, "BATCH", 16)
-    monkeypatch.setattr(pupil, "FINDING_SHARE", 1.0)  # a quarter of so few steps does not find every token
+    monkeypatch.setattr(new_kind, "BATCH", 16)
+    monkeypatch.setattr(new_kind, "FINDING_SHARE", 1.0)  # a quarter of so few steps does not find every token
     tokens, pack = token_set(tmp_path / "set", 12), tmp_path / "pack"
     command = "teach --json --threads 1 --steps 60 --as d6 --map bolt=6 --map cross=1 --map tent=1 --out"
     [result] = knuckle(command, pack, tokens).rows

@@ -7,20 +7,21 @@ pytest.importorskip("mujoco")
 
 import trimesh
 
-from knuckle_training.chance import SEEDS_PER_BLOCK, Chance
+from knuckle_training.kinds import kinds
+from knuckle_training.kinds.common.rests import centre_of_mass, stable_rests
+from knuckle_training.kinds.pig import shape as pig
+from knuckle_training.randomness import SEEDS_PER_BLOCK, Rng
 from knuckle_training.render.geometry import place, turn, turn_up, unit
 from knuckle_training.render.layouts import tumbled
 from knuckle_training.render.material import texel_points
 from knuckle_training.render.physics import World
-from knuckle_training.shapes import kinds, pig
-from knuckle_training.shapes.rests import centre_of_mass, stable_rests
 
 SEEDS = range(4)
 
 
 @pytest.fixture(scope="module")
 def measured():
-    return pig.cast(Chance(0), licence=0)
+    return pig.cast(Rng(0), licence=0)
 
 
 def test_pigs_are_a_kind_that_is_never_mirrored():
@@ -49,7 +50,7 @@ def test_the_right_hind_leg_trails(seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_dot_is_uppermost_on_a_side_dot_and_underneath_on_a_side_plain(seed):
     shape = pig.moulding(seed)
-    ink = pig.KIND.material(Chance(seed), shape).markings.ink[..., 0]
+    ink = pig.KIND.material(Rng(seed), shape).markings.ink[..., 0]
     rays = unit(texel_points(ink.shape[1]))
     dot = unit(rays[(ink > 0) & (rays[..., 0] < 0.6)].mean(0))
     assert dot @ shape.ups["side-dot"] > 0.6
@@ -98,9 +99,9 @@ def test_the_hulls_follow_the_surface_and_balance_where_it_does(measured):
 
 
 def test_thrown_pigs_mostly_land_on_a_side_and_always_in_a_pose(measured):
-    chance, world, landed = Chance(0), World([measured]), Counter()
+    rng, world, landed = Rng(0), World([measured]), Counter()
     for _ in range(80):
-        world.put(0, place((0, 0, 60), tumbled(chance)), spin=chance.numpy.normal(0, 15, 3))
+        world.put(0, place((0, 0, 60), tumbled(rng)), spin=rng.numpy.normal(0, 15, 3))
         pose, off_deg = measured.showing(world.settle(3)[0])
         landed[pose if off_deg < pig.KIND.cocked_deg else "cocked"] += 1
     assert {pose for pose, _ in landed.most_common(2)} == {"side-plain", "side-dot"}
@@ -109,6 +110,6 @@ def test_thrown_pigs_mostly_land_on_a_side_and_always_in_a_pose(measured):
 
 
 def test_a_seed_gives_one_pig_and_another_block_gives_others():
-    first, held_out = pig.KIND.shape(Chance(1)), pig.KIND.shape(Chance(1 + SEEDS_PER_BLOCK))
-    assert pig.KIND.shape(Chance(1)) is first
+    first, held_out = pig.KIND.shape(Rng(1)), pig.KIND.shape(Rng(1 + SEEDS_PER_BLOCK))
+    assert pig.KIND.shape(Rng(1)) is first
     assert held_out.scale != first.scale

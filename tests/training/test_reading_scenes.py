@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 import knuckle
-from knuckle_training.chance import Chance
+from knuckle_training.randomness import Rng
 from knuckle_training.render import props
+from knuckle_training.render.generators.pairs import pair_layout, true_gap_mm
 from knuckle_training.render.geometry import place, turn
 from knuckle_training.render.hands import hand_mesh
 from knuckle_training.render.material import Layer, Material
-from knuckle_training.render.pairs import pair_layout, true_gap_mm
 from knuckle_training.render.stage import Thing
 from tests.training.staging import CLOTH, DIE_MM, UNSEEN, Piece, photo
 
@@ -115,7 +115,7 @@ def test_bare_tables_and_clutter_are_no_pieces(pieces):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_shadow_between_two_pigs_is_not_contact(seed):
-    pig, layout = Piece("pig"), pair_layout(Chance(UNSEEN + seed), 3.0)
+    pig, layout = Piece("pig"), pair_layout(Rng(UNSEEN + seed), 3.0)
     assert true_gap_mm(layout) == pytest.approx(3, abs=0.1)
     pigs = [
         Thing(shape.mesh, pig.material, pose @ place(scale=shape.scale))

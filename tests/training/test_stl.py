@@ -70,7 +70,7 @@ def test_an_unprintable_length_is_refused(tmp_path, length):
 
 
 def test_without_the_train_extra_it_says_how_to_install_it(tmp_path, monkeypatch):
-    monkeypatch.delitem(sys.modules, "knuckle_training.shapes.astragalus_print", raising=False)
+    monkeypatch.delitem(sys.modules, "knuckle_training.kinds.astragalus.printing", raising=False)
     monkeypatch.setitem(sys.modules, "trimesh", None)
     result = stl(tmp_path / "bone.stl")
     assert result.exit_code == 1

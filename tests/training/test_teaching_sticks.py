@@ -1,9 +1,9 @@
 """Sticks are taught as they are read: with their own segmenter, on crops cut lengthwise."""
 
 from knuckle_models.card import MODEL_FILE, segmenter_folder
-from knuckle_models.pack import Pack
+from knuckle_models.packs.pack import Pack
 from knuckle_training.datasets import By, DataSet, Label, Picture
-from knuckle_vision.reader import Reader
+from knuckle_vision.still.reader import Reader
 from tests.app.running import knuckle
 from tests.training.staging import Piece, photo
 

@@ -10,22 +10,25 @@ import pytest
 from knuckle_models.card import Card
 from knuckle_models.classifier import Verdicts
 from knuckle_models.segmenter import RAYS
+from knuckle_training.kinds import kinds
+from knuckle_training.kinds.common.tetrahedron import TIPS, nearness, surface_points
+from knuckle_training.kinds.d4 import numerals as d4_numerals
+from knuckle_training.kinds.ur import shape as ur
 from knuckle_training.render import props
-from knuckle_training.render.film import Film
+from knuckle_training.render.generators.film import Film
 from knuckle_training.render.geometry import UP, place, turn, turn_up, unit
 from knuckle_training.render.gl import draw
 from knuckle_training.render.labelling import label
 from knuckle_training.render.layouts import lay_out
 from knuckle_training.render.material import Layer, Material
 from knuckle_training.render.stage import Camera, Lamp, Lighting, Stage
-from knuckle_training.shapes import d4_numerals, kinds, ur
-from knuckle_training.shapes.tetrahedron import TIPS, nearness, surface_points
 from knuckle_training.train.numerals import numeral_map
 from knuckle_training.train.tiles import ray_lengths, ray_targets
-from knuckle_vision.examiner import Examiner, Finding
-from knuckle_vision.finder import Sighting, distinct
-from knuckle_vision.judging import sift
+from knuckle_vision.detection import Detection
 from knuckle_vision.slender import straightened
+from knuckle_vision.still.detector import distinct
+from knuckle_vision.still.examiner import Candidate, Examiner
+from knuckle_vision.still.judging import sift
 from tests.training.staging import CLOTH, UNSEEN, Piece, photo
 
 LENGTH_PX = 90
@@ -110,13 +113,13 @@ def sighted(heading_deg, along=0.0, aside=0.0, aspect=9):
     """A stick as a perfect segmenter would see it."""
     centre = turn(UP, math.radians(heading_deg))[:2, :2] @ (along, aside) + 200
     rays = ray_targets(rectangle(aspect, heading_deg), LENGTH_PX / 2)
-    return Sighting.of(0.9, straightened(RAYS * rays[:, None] + centre))
+    return Detection.of(0.9, straightened(RAYS * rays[:, None] + centre))
 
 
-def kept(sightings):
+def kept(detections):
     card = Card("stick", "classifier", "", [0, 1], sure_from=0.9)
     return sift(
-        Finding(one, card, np.array([1.0, 0]), np.array([1.0, 0, 0, 0]), np.zeros(2)) for one in distinct(sightings)
+        Candidate(one, card, np.array([1.0, 0]), np.array([1.0, 0, 0, 0]), np.zeros(2)) for one in distinct(detections)
     )[0]
 
 
@@ -157,7 +160,7 @@ class WholeSticksOnly:
 @pytest.mark.parametrize("end", [-1, 1])
 def test_an_outline_that_stops_short_of_a_sticks_end_is_lengthened(end):
     bgr = cv2.fillPoly(np.zeros((400, 400, 3), np.uint8), [(rectangle(9, 30) + 200).astype(int)], (255,) * 3)
-    short = Sighting.of(0.6, sighted(30).lengthened(-0.3, 0.15 * end).outline)
+    short = Detection.of(0.6, sighted(30).lengthened(-0.3, 0.15 * end).outline)
     [found] = Examiner([WholeSticksOnly()]).examine(bgr, [short])
     assert found.presence > 0
-    assert found.sighting.centre == pytest.approx((200, 200), abs=4)
+    assert found.detection.centre == pytest.approx((200, 200), abs=4)

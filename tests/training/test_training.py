@@ -12,17 +12,17 @@ from typer.testing import CliRunner
 from knuckle.cli import build_app
 from knuckle_models.card import MODEL_FILE, MODELS_VARIABLE, SHIPPED, Card, model_folders
 from knuckle_models.runtime import Network
-from knuckle_training.chance import SEEDS_PER_BLOCK, Chance
+from knuckle_training.kinds import kinds
+from knuckle_training.randomness import SEEDS_PER_BLOCK, Rng
 from knuckle_training.recipe import MOST_SEED, SCENES_PER_SEED, Recipe
-from knuckle_training.render.pairs import pair_layout, true_gap_mm
-from knuckle_training.render.shards import read_shard, render_shards
-from knuckle_training.render.stills import render_scene
-from knuckle_training.shapes import kinds
+from knuckle_training.render.generators.pairs import pair_layout, true_gap_mm
+from knuckle_training.render.generators.shards import read_shard, render_shards
+from knuckle_training.render.generators.stills import render_scene
 from knuckle_training.train import crops
 from knuckle_training.train.loop import Trainer
 from knuckle_training.train.networks import ClassifierNet
 from knuckle_training.train.onnx_files import restore
-from knuckle_vision.reader import Reader
+from knuckle_vision.still.reader import Reader
 
 
 def train(*words):
@@ -57,7 +57,7 @@ def test_scenes_come_back_from_disk_as_they_were(tmp_path):
 
 @pytest.mark.parametrize("gap_mm", [0.0, 1.0, 6.0])
 def test_a_pair_of_pigs_has_the_gap_that_was_asked_for(gap_mm):
-    assert true_gap_mm(pair_layout(Chance(3), gap_mm)) == pytest.approx(gap_mm, abs=0.06)
+    assert true_gap_mm(pair_layout(Rng(3), gap_mm)) == pytest.approx(gap_mm, abs=0.06)
 
 
 @pytest.mark.parametrize("name", ["segmenter", "d6", "d4", "stick/segmenter", "contact"])

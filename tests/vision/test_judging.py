@@ -5,24 +5,24 @@ from knuckle_models.card import Card
 from knuckle_models.classifier import STATES
 from knuckle_models.contact import GAPS, Chances
 from knuckle_models.segmenter import RAYS
-from knuckle_vision.examiner import Finding
-from knuckle_vision.finder import Sighting
-from knuckle_vision.judging import sift, to_pieces
-from knuckle_vision.touching import judge_contact, may_have_a_mate
+from knuckle_vision.detection import Detection
+from knuckle_vision.still.contact import judge_contact, may_have_a_mate
+from knuckle_vision.still.examiner import Candidate
+from knuckle_vision.still.judging import sift, to_pieces
 
 CARD = Card("d6", "classifier", "", [1, 2, 3, 4, 5, 6], sure_from=0.9)
 SIZE_WH = 640, 480
 
 
-def sighting(x, diameter=60, score=0.9):
-    return Sighting.of(score, RAYS * diameter / 2 + (x, 200))
+def detection(x, diameter=60, score=0.9):
+    return Detection.of(score, RAYS * diameter / 2 + (x, 200))
 
 
-def finding(x=300, diameter=60, score=0.9, confidence=0.999, **states):
+def candidate(x=300, diameter=60, score=0.9, confidence=0.999, **states):
     chances = np.array([states.get(state, 0.0) for state in STATES])
     chances[0] = 1 - chances.sum()
     values = np.array([confidence, *[(1 - confidence) / 5] * 5])
-    return Finding(sighting(x, diameter, score), CARD, values, chances, np.zeros(2))
+    return Candidate(detection(x, diameter, score), CARD, values, chances, np.zeros(2))
 
 
 @pytest.mark.parametrize(
@@ -37,18 +37,18 @@ def finding(x=300, diameter=60, score=0.9, confidence=0.999, **states):
     ],
 )
 def test_each_doubt_has_its_reason(options, doubt):
-    assert to_pieces([finding(**options)], SIZE_WH)[0].doubt == doubt
+    assert to_pieces([candidate(**options)], SIZE_WH)[0].doubt == doubt
 
 
 def test_pieces_come_from_left_to_right_without_their_own_pips():
-    right, left, pip = finding(400), finding(100), finding(105, diameter=16, score=0.5)
+    right, left, pip = candidate(400), candidate(100), candidate(105, diameter=16, score=0.5)
     assert sift([right, pip, left]) == ([left, right], False)
 
 
 def test_what_may_or_may_not_be_a_piece_raises_a_doubt():
-    die = finding(100)
-    assert sift([die, finding(score=0.5, none=0.6)]) == ([die], True)
-    assert sift([die, finding(score=0.3, none=0.99)]) == ([die], False)
+    die = candidate(100)
+    assert sift([die, candidate(score=0.5, none=0.6)]) == ([die], True)
+    assert sift([die, candidate(score=0.3, none=0.99)]) == ([die], False)
 
 
 class Gaps:
@@ -75,20 +75,20 @@ class Gaps:
     ],
 )
 def test_only_clear_contact_goes_without_a_question(chances, answer):
-    assert judge_contact(Gaps(chances), np.zeros((480, 640, 3), np.uint8), [sighting(100), sighting(140)]) == answer
+    assert judge_contact(Gaps(chances), np.zeros((480, 640, 3), np.uint8), [detection(100), detection(140)]) == answer
 
 
 def test_distant_pigs_are_apart_whatever_the_network_would_say():
     assert judge_contact(
-        Gaps({"touching": 1.0}), np.zeros((480, 640, 3), np.uint8), [sighting(100), sighting(400)]
+        Gaps({"touching": 1.0}), np.zeros((480, 640, 3), np.uint8), [detection(100), detection(400)]
     ) == ("apart", True)
 
 
 @pytest.mark.parametrize(
     ("other", "expected"),
-    [(sighting(335), True), (sighting(305), False), (sighting(400), False), (sighting(325, diameter=20), False)],
+    [(detection(335), True), (detection(305), False), (detection(400), False), (detection(325, diameter=20), False)],
     ids=["against it", "itself again", "well away", "its ear"],
 )
 def test_a_lone_pig_may_be_two_if_something_of_its_size_lies_against_it(other, expected):
-    pig = sighting(300)
+    pig = detection(300)
     assert may_have_a_mate(pig, [pig, other]) == expected

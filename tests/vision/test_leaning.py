@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from knuckle_vision.leaning import leaning
+from knuckle_vision.still.leaning import leaning
 
 SIZE_WH = 640, 480
 MIDDLE = [(280, 240), (320, 200), (360, 240)]

@@ -1,4 +1,4 @@
-from knuckle_vision.rest import PATIENCE_S, REST_S, STIR_PATIENCE_S, Presence, is_rest
+from knuckle_vision.motion.rest import PATIENCE_S, REST_S, STIR_PATIENCE_S, Presence, is_rest
 
 LONG_AGO_S = -100.0
 

@@ -12,7 +12,7 @@ from knuckle_models.segmenter import RAYS
 from knuckle_training.errors import TrainingError
 from knuckle_training.scenes import Label, Scene, encode_picture
 from knuckle_vision.errors import InputError
-from knuckle_vision.pictures import load_picture
+from knuckle_vision.media.pictures import load_picture
 
 LABELS_FILE = "labels.jsonl"
 PARTLY_LABELLED_TAGS = {"crop", "incomplete", "may-have-symbol-dice"}

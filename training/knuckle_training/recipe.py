@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from knuckle_models.card import SEGMENTER
-from knuckle_training.chance import SEEDS_PER_BLOCK
+from knuckle_training.randomness import SEEDS_PER_BLOCK
 
 CONTACT = "contact"
 BLOCKS_PER_SEED, RUN = 25, 500

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from knuckle_vision.finder import Sighting
+from knuckle_vision.detection import Detection
 from knuckle_vision.reading import Value
 from knuckle_vision.slender import long_axis
 
@@ -57,7 +57,7 @@ class Scene:
     labels: tuple[Label, ...]
     hand_mask: bytes | None = None  # white where a hand shows
     decoys: tuple[tuple[float, float, float], ...] = ()  # x, y and size of things that are not pieces
-    false_finds: tuple[Sighting, ...] = ()  # what a segmenter mistook for pieces
+    false_finds: tuple[Detection, ...] = ()  # what a segmenter mistook for pieces
     rendered: bool = True  # a real photo has boxes for outlines, and has been through a camera already
     complete: bool = True  # whether every piece in it has a label
     gap_mm: float | None = None  # between the two pieces of a pair

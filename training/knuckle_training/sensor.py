@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from knuckle_training.chance import Chance
+from knuckle_training.randomness import Rng
 from knuckle_training.scenes import Array
 
 _LEVELS = np.linspace(0, 1, 256, dtype=np.float32)[:, None]
@@ -11,47 +11,47 @@ _GREY = np.tile([0.11, 0.59, 0.3], (3, 1))
 _NOISE = np.random.default_rng(0).standard_normal((512, 512, 3), np.float32)
 
 
-def develop(chance: Chance, bgr: Array, harshness: float = 1.0) -> Array:
+def develop(rng: Rng, bgr: Array, harshness: float = 1.0) -> Array:
     """Pass a picture through a random camera. A photo that has been through one takes a `harshness` below 1."""
-    bgr = _blur(chance, expose(chance, bgr), harshness)
-    if chance.flip(0.7):
-        bgr = add_noise(chance, bgr, chance.spread(0.6, 8) * harshness)
-    if chance.flip(0.35):
-        amount = chance.uniform(0.2, 1.3) * harshness
-        bgr = cv2.addWeighted(bgr, 1 + amount, cv2.GaussianBlur(bgr, (0, 0), chance.uniform(0.7, 2)), -amount, 0)
-    if chance.flip(0.55 * harshness):
-        packed = cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, chance.randint(35, 95)])[1]
+    bgr = _blur(rng, expose(rng, bgr), harshness)
+    if rng.flip(0.7):
+        bgr = add_noise(rng, bgr, rng.spread(0.6, 8) * harshness)
+    if rng.flip(0.35):
+        amount = rng.uniform(0.2, 1.3) * harshness
+        bgr = cv2.addWeighted(bgr, 1 + amount, cv2.GaussianBlur(bgr, (0, 0), rng.uniform(0.7, 2)), -amount, 0)
+    if rng.flip(0.55 * harshness):
+        packed = cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, rng.randint(35, 95)])[1]
         bgr = np.asarray(cv2.imdecode(packed, cv2.IMREAD_COLOR))
     return bgr
 
 
-def expose(chance: Chance, bgr: Array) -> Array:
-    saturation = 0.0 if chance.flip(0.07) else chance.uniform(0.6, 1.35)
-    warmth, green = (chance.gauss(0, spread) * (saturation > 0) for spread in (0.13, 0.035))
+def expose(rng: Rng, bgr: Array) -> Array:
+    saturation = 0.0 if rng.flip(0.07) else rng.uniform(0.6, 1.35)
+    warmth, green = (rng.gauss(0, spread) * (saturation > 0) for spread in (0.13, 0.035))
     bgr = cv2.transform(bgr, _GREY + (np.eye(3) - _GREY) * saturation)
     brightest = max(float(bgr[::3, ::3].max()) / 255, 0.4)
-    gains = np.exp([-warmth, green, warmth]) * chance.triangular(0.3, 1.45, 1.0) / brightest
-    levels = np.minimum(_LEVELS * gains, 1) ** chance.spread(0.7, 1.5)
-    levels += chance.uniform(-0.2, 0.7) * (levels * levels * (3 - 2 * levels) - levels)  # more or less contrast
-    haze = chance.uniform(0, 0.45) ** 2
+    gains = np.exp([-warmth, green, warmth]) * rng.triangular(0.3, 1.45, 1.0) / brightest
+    levels = np.minimum(_LEVELS * gains, 1) ** rng.spread(0.7, 1.5)
+    levels += rng.uniform(-0.2, 0.7) * (levels * levels * (3 - 2 * levels) - levels)  # more or less contrast
+    haze = rng.uniform(0, 0.45) ** 2
     return cv2.LUT(bgr, ((haze + levels * (1 - haze)) * 255).astype(np.uint8)[None])
 
 
-def add_noise(chance: Chance, bgr: Array, sigma: float) -> Array:
+def add_noise(rng: Rng, bgr: Array, sigma: float) -> Array:
     height, width = bgr.shape[:2]
     if max(height, width) < len(_NOISE):
-        top, left = chance.randrange(len(_NOISE) - height), chance.randrange(len(_NOISE) - width)
+        top, left = rng.randrange(len(_NOISE) - height), rng.randrange(len(_NOISE) - width)
         noise = _NOISE[top : top + height, left : left + width]
     else:
-        noise = chance.numpy.standard_normal(bgr.shape, np.float32)
+        noise = rng.numpy.standard_normal(bgr.shape, np.float32)
     return cv2.addWeighted(bgr, 1, noise, sigma, 0, dtype=cv2.CV_8U)
 
 
-def _blur(chance: Chance, bgr: Array, harshness: float) -> Array:
+def _blur(rng: Rng, bgr: Array, harshness: float) -> Array:
     reach = min(1.0, len(bgr) / 56) * harshness  # a tiny crop blurred as much as a large one has nothing left to read
-    if chance.flip(0.08):
+    if rng.flip(0.08):
         streak = np.zeros((5, 5), np.float32)
-        tip = np.rint(chance.numpy.uniform(-2.4, 2.4, 2) * reach).astype(int)
+        tip = np.rint(rng.numpy.uniform(-2.4, 2.4, 2) * reach).astype(int)
         cv2.line(streak, (2 - tip).tolist(), (2 + tip).tolist(), 1)
         return cv2.filter2D(bgr, -1, streak / streak.sum())
-    return cv2.GaussianBlur(bgr, (0, 0), 0.3 + chance.spread(0.1, 1.3) * reach) if chance.flip(0.6) else bgr
+    return cv2.GaussianBlur(bgr, (0, 0), 0.3 + rng.spread(0.1, 1.3) * reach) if rng.flip(0.6) else bgr

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from knuckle.outputs import keep_apart
-from knuckle.terminal import WRONG_USAGE, JsonFlag, fail, out, print_json
-from knuckle.tray_options import CameraOption, table_tray
+from knuckle.console.outputs import keep_apart
+from knuckle.console.terminal import WRONG_USAGE, JsonFlag, fail, out, print_json
+from knuckle.console.tray_options import CameraOption, table_tray
 
 if TYPE_CHECKING:
     from knuckle_calibration.geometry import Polygon
@@ -33,10 +33,10 @@ def calibrate(
 ) -> None:
     """Find the tray, so that pieces outside it are ignored. With the marker sheet in it, measure mm too."""
     from knuckle import calibrating
-    from knuckle.glimpse import glimpse
+    from knuckle.camera_sample import sample
     from knuckle_calibration import CalibrationError, save_profile, sheet_pdf
     from knuckle_vision.errors import InputError
-    from knuckle_vision.pictures import load_picture
+    from knuckle_vision.media.pictures import load_picture
 
     if photo is not None and source is not None:
         fail("Give a photo or --camera, not both.", WRONG_USAGE)
@@ -49,7 +49,7 @@ def calibrate(
             calibrating.write_file(sheet, sheet_pdf())
             advice = f"Print {sheet} at 100%, lay it flat in the tray, and run `knuckle calibrate`."
             return _report(as_json, {"sheet": str(sheet)}, [advice])
-        bgr = glimpse(source or "auto").bgr if photo is None else load_picture(photo)
+        bgr = sample(source or "auto").bgr if photo is None else load_picture(photo)
         path, profile = path or table_tray(), None
         try:
             profile, notes = calibrating.calibrate_from(bgr, tray, zone, path)
@@ -64,7 +64,7 @@ def calibrate(
 
 
 def _polygon(flag: str, text: str | None) -> "Polygon | None":
-    from knuckle_calibration.profile_text import parse_corners
+    from knuckle_calibration.profile.text import parse_corners
 
     try:
         return None if text is None else parse_corners(text)

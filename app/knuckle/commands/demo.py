@@ -5,9 +5,9 @@ from typing import Annotated
 import typer
 
 from knuckle.commands.replay import AnnotateOption, replay
+from knuckle.console.reading_options import PackOption, ThreadsOption
+from knuckle.console.terminal import WRONG_USAGE, JsonFlag, fail, out
 from knuckle.demos import DEMOS
-from knuckle.reading_options import PackOption, ThreadsOption
-from knuckle.terminal import WRONG_USAGE, JsonFlag, fail, out
 
 
 def register(app: typer.Typer) -> None:

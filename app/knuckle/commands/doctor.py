@@ -7,12 +7,12 @@ import typer
 from rich.table import Table
 from rich.text import Text
 
-from knuckle.checkup.check import Check, Verdict
-from knuckle.reading_options import PackOption, PiecesOption, ThreadsOption, open_packs
-from knuckle.terminal import BAD_INPUT, WRONG_USAGE, JsonFlag, err, fail, out, print_json
-from knuckle.tray_options import CameraOption, TrayOption, open_tray, table_tray
+from knuckle.console.reading_options import PackOption, PiecesOption, ThreadsOption, open_packs
+from knuckle.console.terminal import BAD_INPUT, WRONG_USAGE, JsonFlag, err, fail, out, print_json
+from knuckle.console.tray_options import CameraOption, TrayOption, open_tray, table_tray
+from knuckle.doctor.check import Check, Grade
 
-_STYLES = {Verdict.OK: "green", Verdict.WARN: "yellow", Verdict.FAIL: "bold red", Verdict.SKIPPED: "dim"}
+_STYLES = {Grade.OK: "green", Grade.WARN: "yellow", Grade.FAIL: "bold red", Grade.SKIPPED: "dim"}
 
 
 def register(app: typer.Typer) -> None:
@@ -35,20 +35,20 @@ def doctor(
             print_json(check.to_dict())
     else:
         out.print(_table(checks))
-    if any(check.verdict is Verdict.FAIL for check in checks):
+    if any(check.verdict is Grade.FAIL for check in checks):
         raise typer.Exit(BAD_INPUT)
 
 
 def _checks(
     source: str, pieces: str, tray: Path | None, packs: list[Path] | None, threads: int | None
 ) -> Iterator[Check]:
-    from knuckle.checkup.install import check_install, check_pi
+    from knuckle.doctor.install import check_install, check_pi
 
     yield (install := check_install())
-    if install.verdict is Verdict.FAIL:
+    if install.verdict is Grade.FAIL:
         return
-    from knuckle.checkup.rig import check_rig
-    from knuckle_vision.reader import UnknownKind
+    from knuckle.doctor.rig import check_rig
+    from knuckle_vision.still.reader import UnknownKind
 
     yield from check_pi()
     if tray is None and table_tray().exists():
@@ -67,6 +67,6 @@ def _table(checks: list[Check]) -> Table:
     for check in checks:
         words = Text(f"{check.found}.")
         if check.advice:
-            words.append(f"\n{check.advice}", "" if check.verdict is Verdict.SKIPPED else "bold")
+            words.append(f"\n{check.advice}", "" if check.verdict is Grade.SKIPPED else "bold")
         table.add_row(check.name, Text(check.verdict, _STYLES[check.verdict]), words)
     return table

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from knuckle.game_options import PlayersOption, SetOption, open_game
-from knuckle.outputs import keep_apart
-from knuckle.terminal import WRONG_USAGE, JsonFlag, fail, out, print_json
+from knuckle.console.game_options import PlayersOption, SetOption, open_game
+from knuckle.console.outputs import keep_apart
+from knuckle.console.terminal import WRONG_USAGE, JsonFlag, fail, out, print_json
 
 FileArgument = Annotated[
     Path,
@@ -46,9 +46,9 @@ def fairness(
     as_json: JsonFlag = False,
 ) -> None:
     """Test throws for bias, and say how large a bias they could have missed."""
-    from knuckle.bias import data, screen
-    from knuckle.bias.files import name_of, read_tally, write
-    from knuckle.bias.plot import as_svg
+    from knuckle.fairness import data, screen
+    from knuckle.fairness.files import name_of, read_tally, write
+    from knuckle.fairness.plot import as_svg
     from knuckle_rules import RulesError, SetupError
     from knuckle_rules.fairness.report import compare, report_on
     from knuckle_rules.fairness.tally import known_kind

@@ -7,7 +7,7 @@ import typer
 from rich.padding import Padding
 from rich.table import Table
 
-from knuckle.terminal import WRONG_USAGE, JsonFlag, complain, fail, out, print_json
+from knuckle.console.terminal import WRONG_USAGE, JsonFlag, complain, fail, out, print_json
 
 if TYPE_CHECKING:
     from knuckle_rules import GameInfo

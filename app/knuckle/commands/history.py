@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.table import Table
 
-from knuckle.game_text import score_line
+from knuckle.console.game_text import score_line
+from knuckle.console.terminal import WRONG_USAGE, JsonFlag, fail, out, print_json
 from knuckle.table.options import DataOption, Format, data_folder
-from knuckle.terminal import WRONG_USAGE, JsonFlag, fail, out, print_json
 
 if TYPE_CHECKING:
     from knuckle.table.store import GameRecord
@@ -27,8 +27,8 @@ def history(
     as_json: JsonFlag = False,
 ) -> None:
     """List the games played at the table, or export one."""
+    from knuckle.errors import AppError
     from knuckle.table.database import DATABASE_FILE
-    from knuckle.table.errors import TableError
     from knuckle.table.export import export
     from knuckle.table.store import Store
 
@@ -50,7 +50,7 @@ def history(
                 sys.stdout.buffer.write(
                     export(store, game, Format.JSON if as_json else form or Format.NOTATION).encode()
                 )
-    except TableError as error:
+    except AppError as error:
         fail(error)
 
 

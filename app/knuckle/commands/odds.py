@@ -5,8 +5,8 @@ from fractions import Fraction
 import typer
 from rich.table import Table
 
-from knuckle.game_options import GameArgument, SetOption, open_game
-from knuckle.terminal import JsonFlag, err, out, print_json
+from knuckle.console.game_options import GameArgument, SetOption, open_game
+from knuckle.console.terminal import JsonFlag, err, out, print_json
 
 # A fraction with a longer denominator says less than the percentage beside it.
 LONGEST_DENOMINATOR = 10_000

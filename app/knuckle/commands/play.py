@@ -7,15 +7,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from knuckle.console.game_options import PlayersOption, SetOption, open_game, read_settings
+from knuckle.console.reading_options import PackOption, PiecesOption, ThreadsOption, open_packs, open_reader
+from knuckle.console.terminal import WRONG_USAGE, fail
+from knuckle.console.tray_options import TrayOption, open_tray
 from knuckle.demos import DEMOS, Demo
-from knuckle.game_options import PlayersOption, SetOption, open_game, read_settings
-from knuckle.reading_options import PackOption, PiecesOption, ThreadsOption, open_packs, open_reader
 from knuckle.table.options import DataOption, data_folder
-from knuckle.terminal import WRONG_USAGE, fail
-from knuckle.tray_options import TrayOption, open_tray
 
 if TYPE_CHECKING:
-    from knuckle.table.evening import Wanted
     from knuckle_vision.cameras import Camera
 
 DEFAULT_PORT = 8000
@@ -48,10 +47,10 @@ def play(
     threads: ThreadsOption = None,
 ) -> None:
     """Run a live table: the camera reads each throw, and a web page keeps the score."""
-    from knuckle.table.errors import TableError
-    from knuckle.table.evening import Door, Rig, run_table
-    from knuckle.table.web.tokens import is_token, lasting_tokens
-    from knuckle.table.welcome import show_addresses
+    from knuckle.errors import AppError
+    from knuckle.table.session import Rig, ServerOptions, run_table
+    from knuckle.web.tokens import is_token, lasting_tokens
+    from knuckle.web.welcome import show_addresses
     from knuckle_vision.errors import InputError
 
     if token is not None and not is_token(token):
@@ -76,8 +75,8 @@ def play(
                 show_addresses(port, tokens, lan)
                 return
             rig = Rig(camera, tray, pieces, stands_in_for, threads, record, button, hold_key, taught)
-            run_table(folder, wanted, rig, Door(port, lan, tokens, not no_browser))
-    except (TableError, InputError) as error:
+            run_table(folder, wanted, rig, ServerOptions(port, lan, tokens, not no_browser))
+    except (AppError, InputError) as error:
         fail(error)
 
 
@@ -101,9 +100,9 @@ def _demo(game: str | None, pieces: str | None) -> Demo:
 
 def _game(
     name: str | None, players: str | None, settings: list[str], pieces: str | None
-) -> "tuple[Wanted | None, str | None]":
+) -> "tuple[GameChoice | None, str | None]":
     """The game asked for, and the kind that `--pieces` stands in for, unless the game has an option for it."""
-    from knuckle.table.evening import Wanted
+    from knuckle.table.session import GameChoice
     from knuckle_rules.options import plain_name
 
     if name is None:
@@ -115,4 +114,4 @@ def _game(
         return _game(name, players, [f"pieces={pieces}", *settings], None)
     options = {key: game.options[key] for key in map(plain_name, read_settings(settings))}
     names = [player["name"] for player in game.state()["players"]]
-    return Wanted(game.name, names, options), game.expects().pieces if pieces else None
+    return GameChoice(game.name, names, options), game.expects().pieces if pieces else None

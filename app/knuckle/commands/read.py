@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from knuckle.reading_options import (
+from knuckle.console.reading_options import (
     CountOption,
     PackOption,
     PiecesOption,
@@ -15,8 +15,8 @@ from knuckle.reading_options import (
     open_packs,
     open_reader,
 )
-from knuckle.terminal import BAD_INPUT, WRONG_USAGE, JsonFlag, fail, out, print_json, progress_bar
-from knuckle.tray_options import TrayOption, open_tray
+from knuckle.console.terminal import BAD_INPUT, WRONG_USAGE, JsonFlag, fail, out, print_json, progress_bar
+from knuckle.console.tray_options import TrayOption, open_tray
 from knuckle_vision.reading import Status
 
 
@@ -37,7 +37,7 @@ def read(
     as_json: JsonFlag = False,
 ) -> None:
     """Read the pieces in photos."""
-    from knuckle.photo_batch import PhotoBatch
+    from knuckle.batch.photos import PhotoBatch
 
     if annotate is not None and os.path.isfile(annotate):  # noqa: PTH113 - never raises
         fail(f"--annotate takes a folder to save pictures in, and {annotate} is a file.", WRONG_USAGE)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from knuckle.game_options import (
+from knuckle.console.game_options import (
     DecisionsOption,
     GameOption,
     HoldAtOption,
@@ -15,10 +15,17 @@ from knuckle.game_options import (
     open_game,
     open_scorekeeper,
 )
-from knuckle.outputs import keep_apart
-from knuckle.reading_options import CountOption, PackOption, PiecesOption, ThreadsOption, open_packs, open_reader
-from knuckle.terminal import BAD_INPUT, WRONG_USAGE, JsonFlag, fail
-from knuckle.tray_options import TrayOption, open_tray
+from knuckle.console.outputs import keep_apart
+from knuckle.console.reading_options import (
+    CountOption,
+    PackOption,
+    PiecesOption,
+    ThreadsOption,
+    open_packs,
+    open_reader,
+)
+from knuckle.console.terminal import BAD_INPUT, WRONG_USAGE, JsonFlag, fail
+from knuckle.console.tray_options import TrayOption, open_tray
 from knuckle_vision.errors import InputError
 
 AnnotateOption = Annotated[
@@ -51,10 +58,10 @@ def replay(
     as_json: JsonFlag = False,
 ) -> None:
     """Read each throw in a video. With --game, keep the score."""
-    from knuckle.replaying import Replay
-    from knuckle.throw_log import ThrowLog
-    from knuckle_vision.recorder import Recorder
-    from knuckle_vision.video import LEAST_FPS, MOST_FPS
+    from knuckle.batch.throw_log import ThrowLog
+    from knuckle.batch.videos import Replay
+    from knuckle_vision.media.recorder import Recorder
+    from knuckle_vision.media.video import LEAST_FPS, MOST_FPS
 
     if game is None and (players or settings or decisions or hold_at is not None):
         fail("--players, --set, --hold-at and --decisions need a game, as in --game pig.", WRONG_USAGE)

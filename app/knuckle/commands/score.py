@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from knuckle.game_options import GameArgument, PlayersOption, SetOption, open_game, print_state
-from knuckle.game_text import advice_text, narration
-from knuckle.terminal import JsonFlag, complain, fail, out, print_json
+from knuckle.console.game_options import GameArgument, PlayersOption, SetOption, open_game, print_state
+from knuckle.console.game_text import advice_text, narration
+from knuckle.console.terminal import JsonFlag, complain, fail, out, print_json
 
 if TYPE_CHECKING:
     from knuckle_rules import Game
@@ -32,7 +32,7 @@ def score(
     as_json: JsonFlag = False,
 ) -> None:
     """Keep the score of typed moves, from a file, a pipe or a prompt."""
-    from knuckle.prompt import Prompt
+    from knuckle.console.prompt import Prompt
 
     game = open_game(name, players, settings)
     if file == Path("-"):

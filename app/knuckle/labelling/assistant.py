@@ -3,11 +3,11 @@
 import threading
 from collections import deque
 
-from knuckle.labelling.desk import Desk
 from knuckle.labelling.guesses import Guesser, examples_of
 from knuckle.labelling.kinds import name_classes
 from knuckle.labelling.proposals import Readers, proposed
 from knuckle.labelling.scenery import Scenery
+from knuckle.labelling.session import Session
 from knuckle_training.datasets import Picture
 from knuckle_vision.errors import InputError
 
@@ -19,13 +19,13 @@ PICTURES_A_ROUND = 25  # between two looks at whether there are new examples
 class Assistant:
     """`pieces` is the kind, or the list of kinds, that new proposals are for.
 
-    Models run outside the desk's lock, so that a person never waits for a picture other than their own.
+    Models run outside the session's lock, so that a person never waits for a picture other than their own.
     """
 
-    def __init__(self, desk: Desk, readers: Readers, pieces: str) -> None:
-        self.desk, self.readers = desk, readers
+    def __init__(self, session: Session, readers: Readers, pieces: str) -> None:
+        self.session, self.readers = session, readers
         self._guessers: dict[str, Guesser] = {}
-        self._scenery = Scenery(desk.dataset, [])
+        self._scenery = Scenery(session.dataset, [])
         self._to_read: set[str] = set()  # have labels, but of the kind before
         self._fresh: set[str] = set()  # a new set whenever there is more to go by
         self._due: deque[str] = deque()
@@ -35,23 +35,23 @@ class Assistant:
     def use(self, pieces: str, again: bool = False) -> None:
         """With `again`, waiting pictures lose their proposals for new ones, unless they have a confirmed label."""
         reader = self.readers.open(pieces)
-        with self.desk.lock:
+        with self.session.lock:
             for kind, values in reader.values.items():
-                name_classes(self.desk.dataset, kind, map(str, values))
+                name_classes(self.session.dataset, kind, map(str, values))
             self.pieces, self._reader = pieces, reader
             if again:
-                self._to_read, self._fresh = set(self.desk.worklist), set()
+                self._to_read, self._fresh = set(self.session.worklist), set()
 
     def refresh(self, picture_id: str, hidden_only: bool = False) -> None:
-        with self.desk.lock:
-            before, fresh, to_read = self.desk.dataset.get(picture_id), self._fresh, self._to_read
+        with self.session.lock:
+            before, fresh, to_read = self.session.dataset.get(picture_id), self._fresh, self._to_read
         if before is None or before.confirmed or picture_id in fresh:
             return
         try:
             after = self._proposal(before, picture_id in to_read)
-            with self.desk.lock:
-                is_outdated = to_read is not self._to_read or (hidden_only and self.desk.is_on_show(picture_id))
-                if is_outdated or not self.desk.propose(before, after):
+            with self.session.lock:
+                is_outdated = to_read is not self._to_read or (hidden_only and self.session.is_on_show(picture_id))
+                if is_outdated or not self.session.propose(before, after):
                     return
         except InputError:
             pass  # the page says what is wrong when it comes to that picture, or to saving
@@ -60,7 +60,7 @@ class Assistant:
 
     def work(self) -> bool:
         """Do a little of what there is to do. False if there was nothing."""
-        if self._new_kinds() and self.desk.worklist:
+        if self._new_kinds() and self.session.worklist:
             self._learn_scenery()
             self._learn_values()
         self._plan()
@@ -75,27 +75,27 @@ class Assistant:
 
     def _plan(self) -> None:
         """Go through the worklist only after a change, so that a large set costs nothing while a person works."""
-        with self.desk.lock:
+        with self.session.lock:
             fresh, size = self._planned_for
-            if fresh is not self._fresh or size < len(self.desk.dataset):
-                self._due = deque(self.desk.worklist)
-            self._planned_for = self._fresh, len(self.desk.dataset)
+            if fresh is not self._fresh or size < len(self.session.dataset):
+                self._due = deque(self.session.worklist)
+            self._planned_for = self._fresh, len(self.session.dataset)
 
     def _new_kinds(self) -> set[str]:
-        return set(self.desk.dataset.kinds) - self.readers.known
+        return set(self.session.dataset.kinds) - self.readers.known
 
     def _learn_scenery(self) -> None:
-        with self.desk.lock:
-            pictures = self.desk.tidied()
+        with self.session.lock:
+            pictures = self.session.tidied()
         if pictures != self._scenery.pictures:
-            self._scenery, self._fresh = Scenery(self.desk.dataset, pictures), set()
+            self._scenery, self._fresh = Scenery(self.session.dataset, pictures), set()
 
     def _learn_values(self) -> None:
         for kind in self._new_kinds():
-            examples, earlier = examples_of(self.desk, kind), self._guessers.get(kind)
+            examples, earlier = examples_of(self.session, kind), self._guessers.get(kind)
             changed = len(examples.keys() ^ (earlier.examples.keys() if earlier else set()))
             if examples and changed > RELEARN_SHARE * len(examples):
-                guesser = Guesser(self.desk, kind, examples, earlier, self.readers.threads)
+                guesser = Guesser(self.session, kind, examples, earlier, self.readers.threads)
                 self._guessers, self._fresh = self._guessers | {kind: guesser}, set()
 
     def _proposal(self, picture: Picture, again: bool) -> Picture:
@@ -105,7 +105,7 @@ class Assistant:
         is_open = any(label.kind in new_kinds and not label.confirmed for label in picture.labels)
         if not (to_read or (is_open and (self._guessers or self._scenery.pictures))):
             return picture
-        bgr = self.desk.dataset.load(picture)
+        bgr = self.session.dataset.load(picture)
         if to_read:
             picture = proposed(picture, self._reader.read(bgr))
         picture = self._scenery.clear(picture, bgr, new_kinds)

@@ -81,7 +81,7 @@ class SetContact(_Body):
 Change = Annotated[Accept | SetValue | Draw | Move | Delete | SetContact, Field(discriminator="do")]
 
 
-class Verdict(_Body):
+class CropLabel(_Body):
     """What a person says of one crop in the grid. Without a value, it is not a piece."""
 
     picture: str

@@ -9,21 +9,21 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from knuckle.console.tray_options import tray_area
+from knuckle.errors import AppError
 from knuckle.labelling.kinds import as_spelled
 from knuckle.labelling.proposals import proposed
 from knuckle.table.database import DATABASE_FILE
-from knuckle.table.errors import TableError
 from knuckle.table.store import SettledThrow, Store
-from knuckle.tray_options import tray_area
 from knuckle_calibration import Profile
 from knuckle_training.datasets import By, DataSet, Picture
 from knuckle_training.datasets.pixels import Pixels
 from knuckle_vision.errors import InputError
-from knuckle_vision.frames import Frame
-from knuckle_vision.pictures import SUFFIXES, find_pictures
-from knuckle_vision.reader import Reader
-from knuckle_vision.video import Video
-from knuckle_vision.watcher import Watcher
+from knuckle_vision.media.frames import Frame
+from knuckle_vision.media.pictures import SUFFIXES, find_pictures
+from knuckle_vision.media.video import Video
+from knuckle_vision.motion.watcher import Watcher
+from knuckle_vision.still.reader import Reader
 
 VIDEO_SUFFIXES = {".avi", ".h264", ".hevc", ".m4v", ".mjpeg", ".mkv", ".mov", ".mp4", ".mpg", ".mts", ".ts", ".webm"}
 
@@ -69,14 +69,14 @@ class Gatherer:
         """The players gave these values, so they are confirmed, unless it is unclear which piece showed which."""
         try:
             if not (folder / DATABASE_FILE).is_file():
-                raise TableError(f"No games are kept in {folder}. Give --data the folder that `knuckle play` used.")
+                raise AppError(f"No games are kept in {folder}. Give --data the folder that `knuckle play` used.")
             with closing(Store(folder)) as store:
                 for throw in store.settled_throws():
                     bgr = cv2.imdecode(np.frombuffer(throw.jpeg, np.uint8), cv2.IMREAD_COLOR)
                     if bgr is None:
-                        raise TableError(f"The picture of throw {throw.id} in {folder} is damaged.")
+                        raise AppError(f"The picture of throw {throw.id} in {folder} is damaged.")
                     self._add(Pixels(bgr, throw.jpeg, ".jpg"), _settled(throw))
-        except (TableError, InputError) as error:
+        except (AppError, InputError) as error:
             self.faults.append(str(error))
 
     def _add_photo(self, path: Path) -> None:

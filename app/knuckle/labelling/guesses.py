@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from itertools import islice
 
-from knuckle.labelling.desk import Desk
 from knuckle.labelling.proposals import least_confidence
+from knuckle.labelling.session import Session
 from knuckle.labelling.worklist import Pile
 from knuckle_models.runtime import Array
 from knuckle_training.datasets import Label, Picture, cut_label
@@ -18,11 +18,13 @@ FEWEST_CROPS = 2  # of a class, before it is guessed
 Examples = dict[tuple[str, Box, str], tuple[Picture, Label]]  # by the picture's id, the box and the value
 
 
-def examples_of(desk: Desk, kind: str) -> Examples:
+def examples_of(session: Session, kind: str) -> Examples:
     """Some confirmed labels of each class that has enough, or none while that would leave nothing to choose from."""
-    with desk.lock:
-        values = desk.dataset.kinds.get(kind, ())
-        piles = {value: [*islice(desk.worklist.labels_in(Pile(kind, value, True)), MOST_A_VALUE)] for value in values}
+    with session.lock:
+        values = session.dataset.kinds.get(kind, ())
+        piles = {
+            value: [*islice(session.worklist.labels_in(Pile(kind, value, True)), MOST_A_VALUE)] for value in values
+        }
     ready = {value: pile for value, pile in piles.items() if len(pile) >= FEWEST_CROPS}
     if len(ready) < min(2, len(values)):
         return {}
@@ -35,19 +37,21 @@ class Guesser:
     """`earlier` lends the crops that it has cut already."""
 
     def __init__(
-        self, desk: Desk, kind: str, examples: Examples, earlier: "Guesser | None", threads: int | None
+        self, session: Session, kind: str, examples: Examples, earlier: "Guesser | None", threads: int | None
     ) -> None:
         self.kind, self.examples = kind, examples
         self.crops: dict[tuple[str, Box, str], Array] = {}
         lent: Mapping[tuple[str, Box, str], Array] = earlier.crops if earlier else {}
         for key, (picture, label) in examples.items():
             try:
-                self.crops[key] = lent[key] if key in lent else cut_label(desk.dataset.load(picture), label)
+                self.crops[key] = lent[key] if key in lent else cut_label(session.dataset.load(picture), label)
             except InputError:
                 continue  # the page says so when it comes to that picture
         values = [value for *_, value in self.crops]
         self._few_shot = FewShot([*self.crops.values()], values, threads) if values else None
-        self._coverage = len(set(values)) / len(desk.dataset.kinds[kind])  # a crop may be of a class that is not ready
+        self._coverage = len(set(values)) / len(
+            session.dataset.kinds[kind]
+        )  # a crop may be of a class that is not ready
 
     def guess(self, picture: Picture, bgr: Array) -> Picture:
         """Boxes stay as they are, and so do confirmed values."""

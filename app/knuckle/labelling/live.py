@@ -3,17 +3,17 @@
 import threading
 from datetime import datetime
 
+from knuckle.console.tray_options import tray_area
 from knuckle.labelling.assistant import Assistant
 from knuckle.labelling.proposals import proposed
-from knuckle.tray_options import tray_area
 from knuckle_calibration import Profile
 from knuckle_training.datasets import Picture
 from knuckle_training.datasets.pixels import Pixels
 from knuckle_vision.cameras import Camera, VideoEnded
 from knuckle_vision.errors import InputError
-from knuckle_vision.frames import Frame
+from knuckle_vision.media.frames import Frame
+from knuckle_vision.motion.watcher import Watcher
 from knuckle_vision.reading import Reading
-from knuckle_vision.watcher import Watcher
 
 
 class Live:
@@ -40,7 +40,7 @@ class Live:
         if (frame := self._latest) is None:
             raise InputError(self.trouble or "The camera has not sent a picture yet.")
         pixels = Pixels.of(frame.bgr)
-        self._assistant.desk.add(pixels, _untitled())
+        self._assistant.session.add(pixels, _untitled())
         return pixels.digest()
 
     def _step(self) -> None:
@@ -64,7 +64,7 @@ class Live:
 
     def _keep(self, frame: Frame, reading: Reading | None) -> None:
         if reading is not None:
-            self._assistant.desk.add(Pixels.of(frame.bgr), proposed(_untitled(), reading))
+            self._assistant.session.add(Pixels.of(frame.bgr), proposed(_untitled(), reading))
 
 
 def _untitled() -> Picture:

@@ -7,12 +7,12 @@ import numpy as np
 
 from knuckle_models.card import Card, known_kinds
 from knuckle_models.classifier import STATES, Classifier, Verdicts
-from knuckle_models.pack import Pack
+from knuckle_models.packs.pack import Pack
 from knuckle_models.runtime import Array
 from knuckle_training.datasets import Label, Picture
-from knuckle_vision.examiner import Examiner
-from knuckle_vision.reader import Reader
 from knuckle_vision.reading import Reading, Status
+from knuckle_vision.still.examiner import Examiner
+from knuckle_vision.still.reader import Reader
 
 LEAST_SCORE = 0.3  # the segmenter's, for a piece of a new kind: deleting a box is quicker than drawing one
 NO_VALUE = ""

@@ -10,10 +10,10 @@ import segno
 from knuckle.labelling.assistant import Assistant
 from knuckle.labelling.live import Live
 from knuckle.labelling.site import build_site
-from knuckle.table.web.addresses import Links, lan_address, lasting_host
-from knuckle.table.web.server import Server
-from knuckle.table.web.tokens import TOKEN_BYTES, Tokens
-from knuckle.table.welcome import open_browser, say
+from knuckle.web.addresses import Links, lan_address, lasting_host
+from knuckle.web.server import Server
+from knuckle.web.tokens import TOKEN_BYTES, Tokens
+from knuckle.web.welcome import open_browser, say
 
 
 def serve(assistant: Assistant, live: Live | None, listener: socket.socket, lan: bool, browser: bool) -> None:

@@ -5,13 +5,13 @@ from typing import Any
 import cv2
 
 from knuckle.labelling.assistant import Assistant
-from knuckle.labelling.desk import Desk, revision
 from knuckle.labelling.live import Live
+from knuckle.labelling.session import Session, revision
 from knuckle.labelling.worklist import Pile
 from knuckle_models.runtime import Array
 from knuckle_training.datasets import Picture
 from knuckle_training.datasets.picture import Box
-from knuckle_vision.finder import shrink
+from knuckle_vision.media.resizing import shrink
 
 View = dict[str, Any]
 
@@ -21,24 +21,24 @@ THUMB_MARGIN = 1.3  # enough to show whether the box fits
 
 
 def set_view(assistant: Assistant, live: Live | None) -> View:
-    desk = assistant.desk
+    session = assistant.session
 
     def counts(kind: str, value: str | None) -> View:
-        confirmed, proposed = (desk.worklist.counts[Pile(kind, value, state)] for state in (True, False))
+        confirmed, proposed = (session.worklist.counts[Pile(kind, value, state)] for state in (True, False))
         return {"value": value, "confirmed": confirmed, "proposed": proposed}
 
-    with desk.lock:
+    with session.lock:
         kinds = [
             {"name": kind, "classes": [counts(kind, value) for value in values], "no_value": counts(kind, None)}
-            for kind, values in desk.dataset.kinds.items()
+            for kind, values in session.dataset.kinds.items()
         ]
         return {
-            "name": desk.dataset.folder.absolute().name.encode(errors="replace").decode(),
-            "pictures": len(desk.dataset),
-            "waiting": len(desk.worklist),
+            "name": session.dataset.folder.absolute().name.encode(errors="replace").decode(),
+            "pictures": len(session.dataset),
+            "waiting": len(session.worklist),
             "kind": assistant.pieces.partition(",")[0],
             "kinds": kinds,
-            "can_undo": desk.can_undo,
+            "can_undo": session.can_undo,
             "camera": live and {"trouble": live.trouble},
         }
 
@@ -56,9 +56,9 @@ def picture_view(picture: Picture) -> View:
     }
 
 
-def grid_view(desk: Desk, pile: Pile, page: int) -> View:
-    with desk.lock:
-        found = desk.worklist.least_sure_in(pile, (page + 1) * GRID_CROPS + 1)[page * GRID_CROPS :]
+def grid_view(session: Session, pile: Pile, page: int) -> View:
+    with session.lock:
+        found = session.worklist.least_sure_in(pile, (page + 1) * GRID_CROPS + 1)[page * GRID_CROPS :]
     crops = [{"picture": picture.id, "name": picture.name, "box": label.box} for picture, label in found]
     return {"crops": crops[:GRID_CROPS], "more": len(crops) > GRID_CROPS}
 

@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from knuckle.table.errors import StorageError
+from knuckle.errors import StorageError
 
 SCHEMA_VERSION = 1
 DATABASE_FILE, LOCK_FILE = "table.sqlite3", "table.lock"

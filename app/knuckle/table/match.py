@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from knuckle.table.errors import Conflict, StorageError
+from knuckle.errors import Conflict, StorageError
 from knuckle.table.store import GameRecord
 from knuckle_rules import IllegalMove, Outcome, RulesError
 from knuckle_rules.game import start_game

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from knuckle.table.errors import Conflict
+from knuckle.errors import Conflict
+from knuckle.scoring.questions import Imply, Question, only_moved, weigh
 from knuckle.table.match import Match, is_edit, verb_of
-from knuckle.table.questions import Imply, Question, only_moved, weigh
 from knuckle.table.readings import split_throw
 from knuckle.table.store import Arrival, Store
 from knuckle_rules import Outcome, RulesError

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from knuckle.errors import NotFound
 from knuckle.table import readings
 from knuckle.table.database import Database
-from knuckle.table.errors import NotFound
 from knuckle_vision.reading import Reading
 
 PICTURE_CAP_MB = 200  # an evening has a few hundred throws, of 50 to 200 kB each

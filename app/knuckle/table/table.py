@@ -7,8 +7,8 @@ from contextlib import contextmanager, suppress
 from threading import RLock
 from typing import Any, Literal
 
+from knuckle.errors import Conflict, StorageError
 from knuckle.table import view
-from knuckle.table.errors import Conflict, StorageError
 from knuckle.table.feed import Feed, Snapshot
 from knuckle.table.match import Match
 from knuckle.table.referee import Referee

@@ -1,6 +1,6 @@
 """A stored game's throws, counted for the test for bias."""
 
-from knuckle.table.errors import Conflict
+from knuckle.errors import Conflict
 from knuckle.table.match import Match
 from knuckle.table.table import Table
 from knuckle_rules import VALUES, SetupError

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from knuckle.table.questions import as_move
+from knuckle.scoring.questions import as_move
 from knuckle.table.referee import Referee
 from knuckle_rules import Played
 

@@ -10,7 +10,7 @@ from knuckle_rules.fairness.tally import Omission, Tally, known_kind
 from knuckle_rules.pieces import CONTACTS
 from knuckle_rules.textfile import numbered_lines
 
-# A box whose sides all moved by less than this part of its width has stayed put, give or take the finder's jitter.
+# A box whose sides all moved by less than this part of its width has stayed put, give or take the detector's jitter.
 STILL = 0.1
 
 _STATUSES = ("ok", "unsure", "empty", "error")

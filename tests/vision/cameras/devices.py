@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from knuckle_vision.cameras import CameraError
-from knuckle_vision.recorder import Recorder
+from knuckle_vision.media.recorder import Recorder
 from tests.vision.cameras import fake_picamera2
 
 PATIENCE_S = 60

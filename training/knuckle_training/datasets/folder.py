@@ -18,7 +18,7 @@ from knuckle_training.datasets.picture import UNNAMED_KIND, Face, Picture
 from knuckle_training.datasets.pixels import Pixels
 from knuckle_training.datasets.text import read_text
 from knuckle_training.datasets.twins import fingerprint
-from knuckle_vision.pictures import load_picture
+from knuckle_vision.media.pictures import load_picture
 
 FORMAT = 1
 HEADER_FILE, PICTURES, LABELS, REMOVED = "dataset.json", "pictures", "labels", "removed"

@@ -11,7 +11,7 @@ from PIL import ExifTags, Image
 
 from knuckle_models.runtime import Array
 from knuckle_vision.errors import InputError
-from knuckle_vision.pictures import as_bgr, load_picture
+from knuckle_vision.media.pictures import as_bgr, load_picture
 
 JPEG_QUALITY = 95
 ID_LENGTH = 20  # hex digits: no two pictures will ever share them by chance
@@ -40,7 +40,7 @@ class Pixels:
 
     @classmethod
     def of_frame(cls, path: Path, time_s: float) -> "Pixels":
-        from knuckle_vision.video import Video
+        from knuckle_vision.media.video import Video
 
         with Video(path) as video:
             for frame in video:

@@ -10,7 +10,7 @@ from knuckle_training.datasets import Face
 from knuckle_training.datasets.picture import Box
 from knuckle_training.evaluation.outcomes import Outcome, Pair
 from knuckle_training.scenes import Array
-from knuckle_vision.finder import shrink
+from knuckle_vision.media.resizing import shrink
 
 THUMB_PX = 160
 SURROUNDINGS = 0.35  # of a box's size, shown on each side of it

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from knuckle_training.datasets import UNNAMED_KIND, DataSet, Face, Picture
 from knuckle_training.datasets.names import kind_name, known_as
-from knuckle_vision.reader import Reader
 from knuckle_vision.reading import Value
+from knuckle_vision.still.reader import Reader
 
 
 def kinds_in(dataset: DataSet) -> list[str]:

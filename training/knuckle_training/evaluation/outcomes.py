@@ -9,9 +9,9 @@ import numpy as np
 from knuckle_models.segmenter import RAYS
 from knuckle_training.datasets import Face, Label, Picture
 from knuckle_training.scenes import Array
-from knuckle_vision.finder import Sighting
-from knuckle_vision.reader import Reader
+from knuckle_vision.detection import Detection
 from knuckle_vision.reading import Contact, Piece, Reading, Status
+from knuckle_vision.still.reader import Reader
 
 SAME_PLACE = 0.5  # of a label's diameter, between its centre and a piece's
 LABELLED_SCORE = 0.99  # a labelled piece is surely there
@@ -66,16 +66,16 @@ def is_complete(picture: Picture) -> bool:
     return picture.confirmed and not picture.partial and not picture.crop
 
 
-def sighting_of(label: Label) -> Sighting:
+def detection_of(label: Label) -> Detection:
     """The label's outline, or else the oval in its box."""
     corners = np.reshape(label.box, (2, 2))
     oval = corners.mean(0) + RAYS * np.ptp(corners, axis=0) / 2
-    return Sighting.of(LABELLED_SCORE, np.array(label.outline) if len(label.outline) > 2 else oval)
+    return Detection.of(LABELLED_SCORE, np.array(label.outline) if len(label.outline) > 2 else oval)
 
 
 def read_picture(reader: Reader, picture: Picture, bgr: Array) -> Outcome:
     if picture.crop and picture.labels:  # there is nothing to find
-        reading = reader.judge(bgr, reader.examiner.examine(bgr, [*map(sighting_of, picture.labels)]))
+        reading = reader.judge(bgr, reader.examiner.examine(bgr, [*map(detection_of, picture.labels)]))
     else:
         reading = reader.read(bgr)
     return Outcome(picture, reading, tuple(_pairs(picture, reading, reader.kinds)))

@@ -8,11 +8,11 @@ import numpy as np
 from rich.progress import Progress
 
 from knuckle_training.datasets import DataSet, Picture
-from knuckle_training.evaluation.outcomes import Outcome, read_picture, sighting_of
+from knuckle_training.evaluation.outcomes import Outcome, detection_of, read_picture
 from knuckle_training.scenes import Array
+from knuckle_vision.detection import Detection
 from knuckle_vision.errors import InputError
-from knuckle_vision.finder import Sighting
-from knuckle_vision.reader import Reader
+from knuckle_vision.still.reader import Reader
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,9 +21,9 @@ class View:
     bgr: Array
     area: Array | None  # of the tray
 
-    def covers(self, sighting: Sighting) -> bool:
+    def covers(self, detection: Detection) -> bool:
         area = self.area
-        return area is None or cv2.pointPolygonTest(area.astype(np.float32), sighting.centre.tolist(), False) >= 0
+        return area is None or cv2.pointPolygonTest(area.astype(np.float32), detection.centre.tolist(), False) >= 0
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Viewer:
             except InputError as error:
                 self.faults[picture.id] = str(error)
                 continue
-            labels = tuple(label for label in picture.labels if view.covers(sighting_of(label)))
+            labels = tuple(label for label in picture.labels if view.covers(detection_of(label)))
             yield replace(view, picture=replace(picture, labels=labels))
 
     def outcomes(self, reader: Reader, pictures: Sequence[Picture], doing: str = "Reading") -> list[Outcome]:

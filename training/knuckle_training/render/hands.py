@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from knuckle_training.chance import Chance
+from knuckle_training.randomness import Rng
 from knuckle_training.render import material as look
 from knuckle_training.render.geometry import Array
 from knuckle_training.render.material import Layer, Material
@@ -17,9 +17,9 @@ PALM_HALF_THICKNESS_MM = 15
 @lru_cache(64)
 def hand_mesh(seed: int, curl: float | None = None) -> Mesh:
     """A left or right hand. `curl` is each joint's bend in radians; left out, it is anything from flat to a fist."""
-    chance = Chance(seed, "hand")
-    bend = chance.uniform(0, 1.05) ** 1.5 if curl is None else curl
-    fan, thumb_side, girth = chance.uniform(0, 0.2), chance.choice([-1, 1]), chance.uniform(0.9, 1.15)
+    rng = Rng(seed, "hand")
+    bend = rng.uniform(0, 1.05) ** 1.5 if curl is None else curl
+    fan, thumb_side, girth = rng.uniform(0, 0.2), rng.choice([-1, 1]), rng.uniform(0.9, 1.15)
     rods = [((-45, 9 * side, 0), (-175, 14 * side, 0), 17.0, 24.0, 12.0) for side in (-1, 1)]
 
     def finger(root: Array, heading: float, lengths: Array, radius: float, bend: float) -> None:
@@ -32,11 +32,9 @@ def hand_mesh(seed: int, curl: float | None = None) -> Mesh:
     for place, length in zip((1.5, 0.5, -0.5, -1.5), (0.95, 1.03, 0.97, 0.78), strict=True):
         knuckle = np.array([40 - 4 * abs(place), place * thumb_side * 20, 0])
         rods.append(((-38, knuckle[1] * 0.55, 0), tuple(knuckle), 14.0, 11.5, 8.0))
-        own_bend = bend * chance.uniform(0.7, 1.2) if curl is not None or chance.flip(0.85) else 0.1
+        own_bend = bend * rng.uniform(0.7, 1.2) if curl is not None or rng.flip(0.85) else 0.1
         finger(knuckle, place * thumb_side * fan, np.array([40, 25, 20]) * length, 9.8 * girth, own_bend)
-    finger(
-        np.array([-28, 24 * thumb_side, -4]), thumb_side * chance.uniform(0.5, 1), np.array([40, 30, 24]), 13, bend / 2
-    )
+    finger(np.array([-28, 24 * thumb_side, -4]), thumb_side * rng.uniform(0.5, 1), np.array([40, 30, 24]), 13, bend / 2)
 
     def field(points: Array) -> Array:
         distance = np.full(points.shape[:-1], 1e3, np.float32)
@@ -49,20 +47,18 @@ def hand_mesh(seed: int, curl: float | None = None) -> Mesh:
     return mesh
 
 
-def skin(chance: Chance) -> Material:
-    value = chance.triangular(0.3, 0.95, 0.8)
-    colour = look.hsv(chance.uniform(0.015, 0.08), chance.uniform(0.2, 0.45) + 0.25 * (0.9 - value), value)
-    flushed = look.hsv(chance.uniform(-0.02, 0.04), chance.uniform(0.35, 0.6), value * chance.uniform(0.65, 0.95))
+def skin(rng: Rng) -> Material:
+    value = rng.triangular(0.3, 0.95, 0.8)
+    colour = look.hsv(rng.uniform(0.015, 0.08), rng.uniform(0.2, 0.45) + 0.25 * (0.9 - value), value)
+    flushed = look.hsv(rng.uniform(-0.02, 0.04), rng.uniform(0.35, 0.6), value * rng.uniform(0.65, 0.95))
     return Material(
         colour,
         (
-            Layer.random(chance, "clouds", chance.spread(100, 300), flushed, chance.uniform(0.3, 1)),
-            Layer.random(
-                chance, "scribbles", chance.spread(50, 160), look.shaded(flushed, 0.6), chance.uniform(0, 0.5)
-            ),
-            Layer.random(chance, "wrinkles", chance.spread(60, 200), look.shaded(colour, 0.4), chance.uniform(0, 0.6)),
+            Layer.random(rng, "clouds", rng.spread(100, 300), flushed, rng.uniform(0.3, 1)),
+            Layer.random(rng, "scribbles", rng.spread(50, 160), look.shaded(flushed, 0.6), rng.uniform(0, 0.5)),
+            Layer.random(rng, "wrinkles", rng.spread(60, 200), look.shaded(colour, 0.4), rng.uniform(0, 0.6)),
         ),
-        shine=chance.spread(0.02, 0.2),
-        sharpness=chance.spread(6, 30),
-        glow=chance.uniform(0.05, 0.35),
+        shine=rng.spread(0.02, 0.2),
+        sharpness=rng.spread(6, 30),
+        glow=rng.uniform(0.05, 0.35),
     )

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
+from knuckle_training.kinds.kind import Kind, Shape
 from knuckle_training.render.geometry import Array, looking, moved, unit
 from knuckle_training.render.stage import Camera, Thing
 from knuckle_training.scenes import Label
-from knuckle_training.shapes.kind import Kind, Shape
 
 CLEARLY_HIDDEN, CLEARLY_IN_VIEW = 0.25, 0.07  # shares of a piece's top that are covered
 STACKED_MM = 4.0  # a piece whose lowest point is higher lies on something

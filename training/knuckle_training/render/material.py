@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from knuckle_training.chance import Chance
+from knuckle_training.randomness import Rng
 from knuckle_training.render.geometry import Array
 
 Colour = tuple[float, float, float]
@@ -26,9 +26,9 @@ class Layer:
     shift: float = 0.0
 
     @classmethod
-    def random(cls, chance: Chance, family: str, span_mm: float, colour: Colour, strength: float) -> "Layer":
-        seed = chance.pooled(PATTERNS_PER_FAMILY)
-        return cls(family, seed, span_mm, colour, strength, chance.angle(), chance.random())
+    def random(cls, rng: Rng, family: str, span_mm: float, colour: Colour, strength: float) -> "Layer":
+        seed = rng.pooled(PATTERNS_PER_FAMILY)
+        return cls(family, seed, span_mm, colour, strength, rng.angle(), rng.random())
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,9 +74,9 @@ def hsv(hue: float, saturation: float, value: float) -> Colour:
     return colorsys.hsv_to_rgb(hue % 1, min(max(saturation, 0), 1), min(max(value, 0), 1))
 
 
-def varied(chance: Chance, colour: Colour, amount: float) -> Colour:
+def varied(rng: Rng, colour: Colour, amount: float) -> Colour:
     hue, saturation, value = colorsys.rgb_to_hsv(*colour)
-    return hsv(hue + chance.around(amount / 6), saturation + chance.around(amount / 2), value + chance.around(amount))
+    return hsv(hue + rng.around(amount / 6), saturation + rng.around(amount / 2), value + rng.around(amount))
 
 
 def shaded(colour: Colour, factor: float) -> Colour:
@@ -88,55 +88,55 @@ def brightness(colour: Colour) -> float:
     return 0.3 * colour[0] + 0.59 * colour[1] + 0.11 * colour[2]
 
 
-def pale(chance: Chance) -> Colour:
-    return hsv(chance.uniform(0.08, 0.17), chance.uniform(0, 0.55) ** 2, chance.uniform(0.8, 1))
+def pale(rng: Rng) -> Colour:
+    return hsv(rng.uniform(0.08, 0.17), rng.uniform(0, 0.55) ** 2, rng.uniform(0.8, 1))
 
 
-def dark(chance: Chance) -> Colour:
-    return hsv(chance.random(), chance.uniform(0, 0.4), chance.uniform(0.04, 0.24))
+def dark(rng: Rng) -> Colour:
+    return hsv(rng.random(), rng.uniform(0, 0.4), rng.uniform(0.04, 0.24))
 
 
-def vivid(chance: Chance) -> Colour:
-    hue = chance.around(0.025) if chance.flip(0.25) else chance.random()
-    return hsv(hue, chance.uniform(0.5, 1), chance.uniform(0.35, 0.95))
+def vivid(rng: Rng) -> Colour:
+    hue = rng.around(0.025) if rng.flip(0.25) else rng.random()
+    return hsv(hue, rng.uniform(0.5, 1), rng.uniform(0.35, 0.95))
 
 
-def timber(chance: Chance) -> Colour:
-    value = chance.uniform(0.3, 0.92)
-    return hsv(chance.uniform(0.04, 0.115), chance.uniform(0.25, 0.65) + 0.3 * (0.9 - value), value)
+def timber(rng: Rng) -> Colour:
+    value = rng.uniform(0.3, 0.92)
+    return hsv(rng.uniform(0.04, 0.115), rng.uniform(0.25, 0.65) + 0.3 * (0.9 - value), value)
 
 
-def dull(chance: Chance) -> Colour:
-    return hsv(chance.random(), chance.uniform(0, 0.6) ** 2, chance.uniform(0.25, 0.8))
+def dull(rng: Rng) -> Colour:
+    return hsv(rng.random(), rng.uniform(0, 0.6) ** 2, rng.uniform(0.25, 0.8))
 
 
-def any_colour(chance: Chance) -> Colour:
-    return chance.choice([pale, dark, vivid, timber, dull])(chance)
+def any_colour(rng: Rng) -> Colour:
+    return rng.choice([pale, dark, vivid, timber, dull])(rng)
 
 
-def surface(chance: Chance, scale_mm: float) -> Material:
+def surface(rng: Rng, scale_mm: float) -> Material:
     """A table top, cloth, carpet or sheet of paper, with features on about this scale."""
-    family = chance.weighted(
+    family = rng.weighted(
         {"clouds": 4, "grain": 4, "wood": 4, "weave": 1.5, "stripes": 1, "dots": 1, "blotches": 1.3, "collage": 1.6}
         | {"marble": 0.6, "keys": 0.5}
     )
-    base = timber(chance) if family == "wood" and chance.flip(0.8) else any_colour(chance)
+    base = timber(rng) if family == "wood" and rng.flip(0.8) else any_colour(rng)
     if family == "clouds":
-        second, strength = varied(chance, base, 0.15), chance.random()
-    elif family in ("wood", "grain", "weave") and chance.flip(0.8):
-        second, strength = shaded(base, chance.choice([0.3, 0.5, 0.7, 1.7])), chance.uniform(0.3, 1)
+        second, strength = varied(rng, base, 0.15), rng.random()
+    elif family in ("wood", "grain", "weave") and rng.flip(0.8):
+        second, strength = shaded(base, rng.choice([0.3, 0.5, 0.7, 1.7])), rng.uniform(0.3, 1)
     else:
-        second, strength = any_colour(chance), chance.uniform(0.5, 1)
-    marks = chance.weighted({"specks": 3, "scribbles": 1.5, "text": 1, "blotches": 0.5, "dots": 0.3})
-    wear = chance.choice(["grain", "grain", "wrinkles", "clouds"])
+        second, strength = any_colour(rng), rng.uniform(0.5, 1)
+    marks = rng.weighted({"specks": 3, "scribbles": 1.5, "text": 1, "blotches": 0.5, "dots": 0.3})
+    wear = rng.choice(["grain", "grain", "wrinkles", "clouds"])
     return Material(
         base,
         (
-            Layer.random(chance, family, scale_mm * chance.spread(0.5, 2.5), second, strength),
-            Layer.random(chance, marks, scale_mm * chance.spread(0.6, 2), any_colour(chance), chance.flip(0.3)),
-            Layer.random(chance, wear, scale_mm * chance.spread(0.6, 2), BLACK, chance.spread(0.02, 0.6)),
+            Layer.random(rng, family, scale_mm * rng.spread(0.5, 2.5), second, strength),
+            Layer.random(rng, marks, scale_mm * rng.spread(0.6, 2), any_colour(rng), rng.flip(0.3)),
+            Layer.random(rng, wear, scale_mm * rng.spread(0.6, 2), BLACK, rng.spread(0.02, 0.6)),
         ),
-        rainbow=chance.uniform(0.1, 0.5) if chance.flip(0.6 if family == "collage" else 0.05) else 0.0,
-        shine=chance.spread(0.005, 0.4),
-        sharpness=chance.spread(5, 200),
+        rainbow=rng.uniform(0.1, 0.5) if rng.flip(0.6 if family == "collage" else 0.05) else 0.0,
+        shine=rng.spread(0.005, 0.4),
+        sharpness=rng.spread(5, 200),
     )

@@ -8,8 +8,8 @@ import mujoco
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from knuckle_training.kinds.kind import Shape
 from knuckle_training.render.geometry import Array, direction, place
-from knuckle_training.shapes.kind import Shape
 
 MM = 0.01  # the solver's tolerances suit bodies of about this size
 STEP_S = 0.002
@@ -18,7 +18,7 @@ BOUNCING_S = 0.55
 
 
 @dataclass(frozen=True)
-class Tray:
+class TrayWalls:
     """A regular polygon of walls about the origin."""
 
     radius_mm: float
@@ -35,7 +35,7 @@ class World:
     """A level floor with pieces on it."""
 
     def __init__(
-        self, shapes: Sequence[Shape], tray: Tray | None = None, friction: float = 0.5, damping: float = 0.35
+        self, shapes: Sequence[Shape], tray: TrayWalls | None = None, friction: float = 0.5, damping: float = 0.35
     ) -> None:
         meshes, bodies, walls = [], [], []
         for shape in dict.fromkeys(shapes):

@@ -5,12 +5,12 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from knuckle_training.chance import Chance
+from knuckle_training.randomness import Rng
 from knuckle_training.render import material as look
 from knuckle_training.render.geometry import UP, Array, place, turn
 from knuckle_training.render.material import Layer, Material
 from knuckle_training.render.mesh import Mesh, lathe, rounded_box, shrink_wrap
-from knuckle_training.render.physics import Tray
+from knuckle_training.render.physics import TrayWalls
 from knuckle_training.render.stage import Thing
 
 _SQUARE = Mesh(
@@ -47,7 +47,7 @@ def _slab() -> Mesh:
 
 
 @lru_cache(4)
-def _walls(tray: Tray) -> Mesh:
+def _walls(tray: TrayWalls) -> Mesh:
     foot, top = tray.radius_mm, tray.height_mm
     lip = foot + top * math.tan(tray.flare)
     outside = [(lip + 6, 0), (lip + 6, top - 1.5), (lip + 5, top), (lip + 1, top)]
@@ -58,9 +58,9 @@ def table(material: Material, height_mm: float = 0.0) -> Thing:
     return Thing(_SQUARE, material, place((0, 0, height_mm), scale=20_000))
 
 
-def tray_things(chance: Chance, tray: Tray, lining: Material | None) -> list[Thing]:
+def tray_things(rng: Rng, tray: TrayWalls, lining: Material | None) -> list[Thing]:
     """The walls, and the lining if the table is not to show between them."""
-    walls = lining if lining is not None and chance.flip(0.5) else look.surface(chance, 200)
+    walls = lining if lining is not None and rng.flip(0.5) else look.surface(rng, 200)
     things = [Thing(_walls(tray), walls, place())]
     if lining is not None:
         things.append(Thing(_disc(tray.sides), lining, place((0, 0, 0.02), scale=tray.radius_mm + 1)))
@@ -72,30 +72,28 @@ def _disc(sides: int) -> Mesh:
     return lathe([(1, 0), (0, 0)], sides)
 
 
-def sheet(chance: Chance, at: Array, scale_mm: float) -> Thing:
+def sheet(rng: Rng, at: Array, scale_mm: float) -> Thing:
     """A mat or a sheet of paper, whose edge may run under the pieces."""
-    size_mm = scale_mm * chance.spread(0.2, 0.9), scale_mm * chance.spread(0.2, 0.9), 1
-    return Thing(_SQUARE, look.surface(chance, scale_mm), place((*at[:2], 0.01), turn(UP, chance.angle()), size_mm))
+    size_mm = scale_mm * rng.spread(0.2, 0.9), scale_mm * rng.spread(0.2, 0.9), 1
+    return Thing(_SQUARE, look.surface(rng, scale_mm), place((*at[:2], 0.01), turn(UP, rng.angle()), size_mm))
 
 
-def plastic(chance: Chance) -> Material:
-    family = chance.choice(["clouds", "text", "collage", "stripes", "scribbles", "blotches", "wood"])
-    decoration = Layer.random(chance, family, chance.spread(40, 250), look.any_colour(chance), chance.random() ** 2)
-    return Material(
-        look.any_colour(chance), (decoration,), shine=chance.spread(0.03, 0.9), sharpness=chance.spread(8, 300)
-    )
+def plastic(rng: Rng) -> Material:
+    family = rng.choice(["clouds", "text", "collage", "stripes", "scribbles", "blotches", "wood"])
+    decoration = Layer.random(rng, family, rng.spread(40, 250), look.any_colour(rng), rng.random() ** 2)
+    return Material(look.any_colour(rng), (decoration,), shine=rng.spread(0.03, 0.9), sharpness=rng.spread(8, 300))
 
 
-def clutter(chance: Chance, at: Array) -> Thing:
+def clutter(rng: Rng, at: Array) -> Thing:
     """A coin, cap, pencil, phone or the like."""
-    name, heading = chance.choice([*_SIZES_MM, "pen", "pen", "slab", "slab"]), turn(UP, chance.angle())
+    name, heading = rng.choice([*_SIZES_MM, "pen", "pen", "slab", "slab"]), turn(UP, rng.angle())
     if name == "slab":
-        width_mm = chance.spread(5, 35)
-        half_mm = width_mm * chance.uniform(1.6, 3), width_mm, chance.uniform(1, 5)
-        return Thing(_slab(), plastic(chance), place(at + UP * half_mm[2], heading, half_mm))
-    radius_mm, height_mm = (chance.spread(*bounds) for bounds in _SIZES_MM[name])
+        width_mm = rng.spread(5, 35)
+        half_mm = width_mm * rng.uniform(1.6, 3), width_mm, rng.uniform(1, 5)
+        return Thing(_slab(), plastic(rng), place(at + UP * half_mm[2], heading, half_mm))
+    radius_mm, height_mm = (rng.spread(*bounds) for bounds in _SIZES_MM[name])
     if name == "pen":
         heading = heading @ turn((0, 1, 0), math.pi / 2)
-        at = at + UP * radius_mm - heading[:, 2] * height_mm * chance.random()
-    mesh = turned(name, 6 if name == "pen" and chance.flip(0.4) else 24)
-    return Thing(mesh, plastic(chance), place(at, heading, (radius_mm, radius_mm, height_mm)))
+        at = at + UP * radius_mm - heading[:, 2] * height_mm * rng.random()
+    mesh = turned(name, 6 if name == "pen" and rng.flip(0.4) else 24)
+    return Thing(mesh, plastic(rng), place(at, heading, (radius_mm, radius_mm, height_mm)))

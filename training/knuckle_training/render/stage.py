@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from knuckle_training.chance import Chance
+from knuckle_training.randomness import Rng
 from knuckle_training.render.geometry import Array, direction, looking, moved
 from knuckle_training.render.material import Colour, Layer, Material, hsv, shaded
 from knuckle_training.render.mesh import Mesh
@@ -63,21 +63,21 @@ class Lighting:
     shade: Layer  # the large soft shadows of people and phones, on the first lamp
 
     @classmethod
-    def random(cls, chance: Chance, camera: Camera) -> "Lighting":
+    def random(cls, rng: Rng, camera: Camera) -> "Lighting":
         def lamp(power: float) -> Lamp:
-            toward = direction(chance.angle(), math.radians(chance.triangular(0, 72, 35)))
-            position = camera.target + toward * max(camera.span_mm * chance.spread(1, 8), 200)
-            if chance.flip(0.12):  # a flash or a ring light
+            toward = direction(rng.angle(), math.radians(rng.triangular(0, 72, 35)))
+            position = camera.target + toward * max(camera.span_mm * rng.spread(1, 8), 200)
+            if rng.flip(0.12):  # a flash or a ring light
                 position = camera.eye + toward * 15
-            tint = hsv(chance.choice([0.08, 0.12, 0.6]), chance.uniform(0, 0.22), 1)
-            return Lamp(position, shaded(tint, power), chance.spread(0.02, 0.6))
+            tint = hsv(rng.choice([0.08, 0.12, 0.6]), rng.uniform(0, 0.22), 1)
+            return Lamp(position, shaded(tint, power), rng.spread(0.02, 0.6))
 
-        sky, second = chance.uniform(0.06, 0.75), chance.uniform(0.1, 0.5) * chance.flip(0.45)
-        span_mm = camera.span_mm * chance.spread(4, 14)
+        sky, second = rng.uniform(0.06, 0.75), rng.uniform(0.1, 0.5) * rng.flip(0.45)
+        span_mm = camera.span_mm * rng.spread(4, 14)
         return cls(
             (lamp((1 - sky) * (1 - second) * 1.15), lamp((1 - sky) * second * 1.15)),
-            shaded(hsv(chance.choice([0.08, 0.6]), chance.uniform(0, 0.2), 1), sky),
-            Layer.random(chance, chance.choice(["blotches", "clouds"]), span_mm, (0, 0, 0), chance.flip(0.35)),
+            shaded(hsv(rng.choice([0.08, 0.6]), rng.uniform(0, 0.2), 1), sky),
+            Layer.random(rng, rng.choice(["blotches", "clouds"]), span_mm, (0, 0, 0), rng.flip(0.35)),
         )
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from knuckle_models.classifier import STATES, softmax
 from knuckle_training.scenes import Array
-from knuckle_training.teach.examples import NOT_A_PIECE, Drill
+from knuckle_training.teach.examples import NOT_A_PIECE, Sampler
 from knuckle_training.teach.gradients import Graph
 
 STEPS, BATCH = 1000, 8
@@ -22,15 +22,15 @@ _NONE = STATES.index("none")
 
 
 class Adapter:
-    def __init__(self, onnx_file: bytes, drill: Drill) -> None:
+    def __init__(self, onnx_file: bytes, sampler: Sampler) -> None:
         self.graph = Graph(onnx_file)
-        self._drill = drill
+        self._sampler = sampler
 
     def run(self, steps: int) -> Iterator[int]:
         """Changes `graph`, yielding after each step."""
         optimisers = {name: _Adam(kernel) for name, kernel in [*self.graph.kernels.items()][:TUNED_LAYERS]}
         for step in range(steps):
-            crops, truth = self._drill.batch(BATCH)
+            crops, truth = self._sampler.batch(BATCH)
             (values, states, *_), backward = self.graph.run(crops, optimisers)
             gradients = backward([_value_gradient(values, truth), _state_gradient(states, truth)])
             for name, optimiser in optimisers.items():

@@ -8,11 +8,11 @@ import cv2
 import numpy as np
 
 from knuckle_models.classifier import CROP_MARGIN, CROP_PX, cut_lengthwise, cut_square, to_crop_size
-from knuckle_training.chance import Chance
+from knuckle_training.randomness import Rng
 from knuckle_training.scenes import Array
 from knuckle_training.sensor import develop
-from knuckle_training.teach import globe
-from knuckle_vision.finder import Sighting
+from knuckle_training.teach import sphere
+from knuckle_vision.detection import Detection
 from knuckle_vision.slender import main_direction
 
 PATCH_PX, PATCH_MARGIN = 112, 2.0  # a patch's side, in pixels and in diameters
@@ -34,11 +34,11 @@ class Example:
 
     @classmethod
     def cut(
-        cls, bgr: Array, sighting: Sighting, value: str | None, picture: str, lengthwise: bool = False
+        cls, bgr: Array, detection: Detection, value: str | None, picture: str, lengthwise: bool = False
     ) -> "Example":
-        centre, side = sighting.centre, sighting.diameter * PATCH_MARGIN
+        centre, side = detection.centre, detection.diameter * PATCH_MARGIN
         if lengthwise:
-            return cls(cut_lengthwise(bgr, centre, side, main_direction(sighting.outline), PATCH_PX), value, picture)
+            return cls(cut_lengthwise(bgr, centre, side, main_direction(detection.outline), PATCH_PX), value, picture)
         return cls(cut_square(bgr, centre, side, PATCH_PX), value, picture)
 
     def crop(self) -> Array:
@@ -46,23 +46,23 @@ class Example:
         edge = round(PATCH_PX * (1 - CROP_MARGIN / PATCH_MARGIN) / 2)
         return to_crop_size(self.patch[edge:-edge, edge:-edge])
 
-    def varied(self, chance: Chance, angle: float, tilt: float = 0.0) -> Array:
+    def varied(self, rng: Rng, angle: float, tilt: float = 0.0) -> Array:
         """A crop as another throw might give it to a camera at `tilt`, with the piece turned by an angle."""
-        linear = (np.eye(2) + chance.numpy.normal(0, SQUASH, (2, 2))) * math.exp(chance.gauss(0, ZOOM))
-        places: Array = (linear @ _CROP_PLACES + chance.numpy.normal(0, SHIFT, (2, 1))).astype(np.float32)
-        places = globe.spun(places / globe.RADIUS, angle, tilt and chance.gauss(tilt, TILT_SPREAD)) * globe.RADIUS
+        linear = (np.eye(2) + rng.numpy.normal(0, SQUASH, (2, 2))) * math.exp(rng.gauss(0, ZOOM))
+        places: Array = (linear @ _CROP_PLACES + rng.numpy.normal(0, SHIFT, (2, 1))).astype(np.float32)
+        places = sphere.spun(places / sphere.RADIUS, angle, tilt and rng.gauss(tilt, TILT_SPREAD)) * sphere.RADIUS
         x, y = (places * (PATCH_PX / PATCH_MARGIN) + (PATCH_PX - 1) / 2).reshape(2, CROP_PX, CROP_PX)
         crop: Array = cv2.remap(self.patch, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-        return develop(chance, crop, HARSHNESS) if chance.flip(DEVELOPED_SHARE) else crop
+        return develop(rng, crop, HARSHNESS) if rng.flip(DEVELOPED_SHARE) else crop
 
 
-class Drill:
+class Sampler:
     """Draws batches of varied crops, in which each value that has an example is as likely as the next."""
 
     def __init__(
-        self, chance: Chance, examples: Sequence[Example], values: Sequence[str], tilt: float, lengthwise: bool = False
+        self, rng: Rng, examples: Sequence[Example], values: Sequence[str], tilt: float, lengthwise: bool = False
     ) -> None:
-        self._chance, self._tilt, self._lengthwise = chance, tilt, lengthwise
+        self._rng, self._tilt, self._lengthwise = rng, tilt, lengthwise
         groups = [[example for example in examples if example.value == value] for value in (*values, None)]
         self._groups = dict(zip([*range(len(values)), NOT_A_PIECE], groups, strict=True))
         self._taught = [index for index in range(len(values)) if groups[index]]
@@ -70,14 +70,14 @@ class Drill:
 
     def batch(self, size: int) -> tuple[Array, Array]:
         """Crops, and the index of each one's value."""
-        chance = self._chance
-        truth = [NOT_A_PIECE if chance.flip(self._decoy_share) else chance.choice(self._taught) for _ in range(size)]
-        crops = [chance.choice(self._groups[index]).varied(chance, self._angle(), self._tilt) for index in truth]
+        rng = self._rng
+        truth = [NOT_A_PIECE if rng.flip(self._decoy_share) else rng.choice(self._taught) for _ in range(size)]
+        crops = [rng.choice(self._groups[index]).varied(rng, self._angle(), self._tilt) for index in truth]
         return np.array(crops), np.array(truth)
 
     def _angle(self) -> float:
-        chance = self._chance
+        rng = self._rng
         if self._lengthwise:
-            return chance.choice([0, math.pi])
-        upright = chance.flip(UPRIGHT_SHARE_TILTED if self._tilt else UPRIGHT_SHARE)
-        return chance.gauss(0, UPRIGHT_TURN) if upright else chance.angle()
+            return rng.choice([0, math.pi])
+        upright = rng.flip(UPRIGHT_SHARE_TILTED if self._tilt else UPRIGHT_SHARE)
+        return rng.gauss(0, UPRIGHT_TURN) if upright else rng.angle()

@@ -6,35 +6,36 @@ from dataclasses import replace
 
 import numpy as np
 
-from knuckle_training.chance import Chance
 from knuckle_training.datasets import Label, Picture
-from knuckle_training.evaluation.outcomes import is_complete, read_picture, sighting_of
+from knuckle_training.evaluation.outcomes import detection_of, is_complete, read_picture
 from knuckle_training.evaluation.viewing import View
+from knuckle_training.randomness import Rng
 from knuckle_training.scenes import Label as SceneLabel
 from knuckle_training.teach.examples import Example
-from knuckle_vision.finder import Finder, Sighting
-from knuckle_vision.reader import Reader
+from knuckle_vision.detection import Detection
+from knuckle_vision.still.detector import Detector
+from knuckle_vision.still.reader import Reader
 
 MOST_FALSE_FINDS = 3  # a picture
 # What else a segmenter may offer, as a step from a piece's centre and a size, both in its diameters.
 NEAR_MISSES = (0.25, 0.33), (0.6, 0.9), (0.4, 2.3), (1.5, 1.0)
 
 
-def cut_examples(view: View, kind: str, finder: Finder, as_drawn: bool, lengthwise: bool) -> Iterator[Example]:
+def cut_examples(view: View, kind: str, detector: Detector, as_drawn: bool, lengthwise: bool) -> Iterator[Example]:
     """Each labelled piece of the kind; and as decoys, pieces of other kinds, false finds and a near miss.
 
     People draw boxes loose or tight, so the segmenter's outline is taken where it has one, unless `as_drawn`.
     """
     picture = view.picture
-    found = [] if picture.crop else [*filter(view.covers, finder.find(view.bgr, thorough=True)[0])]
-    pieces = [sighting_of(label) for label in picture.labels]
+    found = [] if picture.crop else [*filter(view.covers, detector.find(view.bgr, thorough=True)[0])]
+    pieces = [detection_of(label) for label in picture.labels]
     for label, drawn in zip(picture.labels, pieces, strict=True):
-        sighting = drawn if as_drawn else next((one for one in found if _shows(one, drawn)), drawn)
-        yield Example.cut(view.bgr, sighting, label.value if label.kind == kind else None, picture.id, lengthwise)
+        detection = drawn if as_drawn else next((one for one in found if _shows(one, drawn)), drawn)
+        yield Example.cut(view.bgr, detection, label.value if label.kind == kind else None, picture.id, lengthwise)
     if is_complete(picture) and not picture.unboxed:
-        chance = Chance(0, picture.id)
+        rng = Rng(0, picture.id)
         false = [one for one in found if not any(_shows(one, piece) for piece in pieces)][:MOST_FALSE_FINDS]
-        near = [_near_miss(chance, chance.choice(pieces))] if pieces else []
+        near = [_near_miss(rng, rng.choice(pieces))] if pieces else []
         false += [one for one in near if not any(_shows(one, piece) for piece in pieces)]
         yield from (Example.cut(view.bgr, one, None, picture.id, lengthwise) for one in false)
 
@@ -58,11 +59,11 @@ def fewest(examples: Sequence[Example], values: Sequence[str], least: int) -> li
     return [value for value in values if sum(example.value == value for example in examples) < least]
 
 
-def _shows(sighting: Sighting, piece: Sighting) -> bool:
-    return SceneLabel("", None, piece.outline.astype(np.float32)).could_be(sighting.centre, sighting.diameter)
+def _shows(detection: Detection, piece: Detection) -> bool:
+    return SceneLabel("", None, piece.outline.astype(np.float32)).could_be(detection.centre, detection.diameter)
 
 
-def _near_miss(chance: Chance, piece: Sighting) -> Sighting:
-    (step, size), angle = chance.choice(NEAR_MISSES), chance.angle()
+def _near_miss(rng: Rng, piece: Detection) -> Detection:
+    (step, size), angle = rng.choice(NEAR_MISSES), rng.angle()
     centre = piece.centre + np.array([math.cos(angle), math.sin(angle)]) * step * piece.diameter
-    return Sighting.of(0, centre + (piece.outline - piece.centre) * size)
+    return Detection.of(0, centre + (piece.outline - piece.centre) * size)

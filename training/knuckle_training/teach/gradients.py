@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from knuckle_models.pack_onnx import parse_model
+from knuckle_models.packs.onnx_file import parse_model
 from knuckle_training.errors import TrainingError
 from knuckle_training.scenes import Array
 

@@ -10,13 +10,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from knuckle_models.card import CARD_FILE, MODEL_FILE, SEGMENTER
-from knuckle_models.pack import CLASSIFIER, EXAMPLES, Pack, example_path
-from knuckle_models.pack_manifest import MANIFEST_FILE, MOST_EXAMPLES, Listed, Manifest
+from knuckle_models.packs.manifest import MANIFEST_FILE, MOST_EXAMPLES, Listed, Manifest
+from knuckle_models.packs.pack import CLASSIFIER, EXAMPLES, Pack, example_path
 from knuckle_training.errors import TrainingError
 from knuckle_training.scenes import encode_picture
 from knuckle_training.teach.examples import PATCH_PX, Example
 from knuckle_vision.errors import InputError
-from knuckle_vision.pictures import load_picture
+from knuckle_vision.media.pictures import load_picture
 
 MOST_A_VALUE = 40  # example crops, of about 6 kB each
 

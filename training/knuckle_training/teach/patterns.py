@@ -7,7 +7,7 @@ import numpy as np
 
 from knuckle_models.classifier import CROP_MARGIN, CROP_PX
 from knuckle_training.scenes import Array
-from knuckle_training.teach import globe
+from knuckle_training.teach import sphere
 from knuckle_vision.reading import Value
 
 RINGS, ANGLES = 10, 48
@@ -27,8 +27,8 @@ class Patterns:
             (np.arange(RINGS) + 0.5) * REACH / RINGS, np.arange(ANGLES) * 2 * np.pi / ANGLES, indexing="ij"
         )
         points = np.stack([np.sin(down) * np.cos(around), np.sin(down) * np.sin(around), np.cos(down)], -1)
-        points = points @ globe.tipping(tilt).T
-        self._places = points[..., :2] * globe.RADIUS * CROP_PX / CROP_MARGIN + (CROP_PX - 1) / 2
+        points = points @ sphere.tipping(tilt).T
+        self._places = points[..., :2] * sphere.RADIUS * CROP_PX / CROP_MARGIN + (CROP_PX - 1) / 2
         facing = (points[..., 2] * 3 - 1).clip(0, 1)  # what is seen edge on does not count
         self._weights = (facing * np.sqrt(np.sin(down))).astype(np.float32)  # and a wider ring has more area
         self._own = np.concatenate([self._spectra(crop, [(0, 0)]) for crop in crops]).transpose(1, 2, 0).conj()

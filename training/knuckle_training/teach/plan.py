@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from knuckle_models.pack import Pack
+from knuckle_models.packs.pack import Pack
 
 
 @dataclass(frozen=True)

@@ -5,20 +5,20 @@ from itertools import islice
 
 import numpy as np
 
-from knuckle_training.chance import Chance
+from knuckle_training.randomness import Rng
 from knuckle_training.scenes import Array
 
 POOLED_BATCHES = 60
 
 
-def batched(chance: Chance, samples: Iterator[list[Array]], size: int) -> Iterator[list[Array]]:
+def batched(rng: Rng, samples: Iterator[list[Array]], size: int) -> Iterator[list[Array]]:
     """Each sample is used twice, some way apart: making one costs nearly as much as learning from it."""
     pool: list[list[Array]] = []
     while True:
         filling = len(pool) < size * POOLED_BATCHES
         pool += [*islice(samples, size * 2 if filling else size // 2)] * 2
         for last in range(len(pool) - 1, len(pool) - 1 - size, -1):
-            other = chance.randint(0, last)
+            other = rng.randint(0, last)
             pool[last], pool[other] = pool[other], pool[last]
         yield [np.array(parts) for parts in zip(*pool[-size:], strict=True)]
         del pool[-size:]

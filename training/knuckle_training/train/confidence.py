@@ -9,13 +9,13 @@ import numpy as np
 
 from knuckle_models.card import Card
 from knuckle_models.classifier import Classifier
-from knuckle_training.chance import Chance
+from knuckle_training.kinds import kinds
+from knuckle_training.randomness import Rng
 from knuckle_training.scenes import Scene
 from knuckle_training.sensor import develop
-from knuckle_training.shapes import kinds
 from knuckle_training.train.answers import Answers
-from knuckle_vision.examiner import crop_of
-from knuckle_vision.finder import Sighting
+from knuckle_vision.detection import Detection
+from knuckle_vision.still.examiner import crop_of
 
 THRESHOLDS = 0.85, 0.9, 0.95
 
@@ -41,9 +41,9 @@ def _answers(classifier: Classifier, scenes: Sequence[Scene]) -> Answers:
     crops, truth = [], []
     as_found = math.exp(kinds()[classifier.card.name].found_size[0])
     for index, scene in enumerate(scenes):
-        bgr = develop(Chance(index, "confidence"), scene.bgr) if scene.rendered else scene.bgr
+        bgr = develop(Rng(index, "confidence"), scene.bgr) if scene.rendered else scene.bgr
         for label in scene.labels:
             if label.state == "ok" and label.value is not None and label.kind == classifier.card.name:
-                crops.append(crop_of(bgr, Sighting.of(1, label.outline), classifier.card.lengthwise, as_found))
+                crops.append(crop_of(bgr, Detection.of(1, label.outline), classifier.card.lengthwise, as_found))
                 truth.append(classifier.card.values.index(label.value))
     return Answers.of(classifier, np.array(crops), np.array(truth))

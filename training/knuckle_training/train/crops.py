@@ -10,11 +10,11 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy, smooth_l1_loss
 
 from knuckle_models.classifier import CROP_MARGIN, CROP_PX, STATES, to_crop_size
-from knuckle_training.chance import Chance
+from knuckle_training.kinds import kinds
+from knuckle_training.kinds.kind import ANY_ROLL_DEG, Kind
+from knuckle_training.randomness import Rng
 from knuckle_training.scenes import Array, Label, Scene
 from knuckle_training.sensor import develop
-from knuckle_training.shapes import kinds
-from knuckle_training.shapes.kind import ANY_ROLL_DEG, Kind
 from knuckle_training.train.numerals import numeral_loss, numeral_map
 
 BATCH = 128
@@ -29,13 +29,13 @@ SIDEWAYS_SHARE = 0.08  # of slightly tilted cameras, those that are mounted any 
 NONE = STATES.index("none")
 
 
-def crop_samples(chance: Chance, kind: Kind, rendered: Sequence[Scene], real: Sequence[Scene]) -> Iterator[list[Array]]:
+def crop_samples(rng: Rng, kind: Kind, rendered: Sequence[Scene], real: Sequence[Scene]) -> Iterator[list[Array]]:
     """Each is a crop, the index of its value, the index of its state, its slant and, for fine print, its numerals."""
     steep = [scene for scene in rendered if scene.labels and scene.labels[0].view_deg > ANY_ROLL_DEG]
     rendered = [*rendered, *steep]  # they are few, and the hardest
     while True:
-        scene = chance.choice(real if real and chance.flip(REAL_SCENE_SHARE) else rendered)
-        yield from ([np.asarray(part) for part in crop] for crop in _crops(chance, kind, scene))
+        scene = rng.choice(real if real and rng.flip(REAL_SCENE_SHARE) else rendered)
+        yield from ([np.asarray(part) for part in crop] for crop in _crops(rng, kind, scene))
 
 
 def crop_loss(
@@ -59,23 +59,23 @@ def crop_loss(
     return loss if numerals is None else loss + numeral_loss(outputs[4], numerals)
 
 
-def _crops(chance: Chance, kind: Kind, scene: Scene) -> Iterator[tuple[Array | int, ...]]:
+def _crops(rng: Rng, kind: Kind, scene: Scene) -> Iterator[tuple[Array | int, ...]]:
     bgr = scene.bgr
     labels = [label for label in scene.labels if label.visible > 0.45 and label.circle[1] > SMALLEST_CROP_PX]
     labels = [label for label in labels if not _could_pass_for(kind, label)]
     cocked = [label for label in labels if label.state == "cocked" and label.kind == kind.name]
-    for label in chance.sample(labels, min(len(labels), 8 if scene.rendered else 5)) + cocked * COCKED_REPEATS:
+    for label in rng.sample(labels, min(len(labels), 8 if scene.rendered else 5)) + cocked * COCKED_REPEATS:
         centre, diameter = label.circle
-        centre = centre + chance.numpy.normal(0, (0.015 if label.axis is not None else 0.045) * diameter, 2)
-        diameter *= math.exp(chance.gauss(*kind.found_size))
-        crop, slant, *numerals = _cut(chance, kind, scene, bgr, centre, diameter, label)
+        centre = centre + rng.numpy.normal(0, (0.015 if label.axis is not None else 0.045) * diameter, 2)
+        diameter *= math.exp(rng.gauss(*kind.found_size))
+        crop, slant, *numerals = _cut(rng, kind, scene, bgr, centre, diameter, label)
         if label.kind != kind.name:
             yield crop, UNKNOWN, NONE, NO_SLANT, *numerals
         else:
             yield crop, *answers(kind, label), slant if label.visible > 0.7 else NO_SLANT, *numerals
-    for centre, diameter in _mistakes(chance, scene, bgr) if scene.complete else ():
+    for centre, diameter in _mistakes(rng, scene, bgr) if scene.complete else ():
         if not any(label.could_be(centre, diameter) for label in scene.labels):
-            crop, _, *numerals = _cut(chance, kind, scene, bgr, centre, diameter)
+            crop, _, *numerals = _cut(rng, kind, scene, bgr, centre, diameter)
             yield crop, UNKNOWN, NONE, NO_SLANT, *numerals
 
 
@@ -91,52 +91,52 @@ def _could_pass_for(kind: Kind, label: Label) -> bool:
     return bool(like_pips) and label.value in (*like_pips, None)
 
 
-def _mistakes(chance: Chance, scene: Scene, bgr: Array) -> Iterator[tuple[Array, float]]:
+def _mistakes(rng: Rng, scene: Scene, bgr: Array) -> Iterator[tuple[Array, float]]:
     """Clutter, a busy patch of the table, part of a piece, a whole group, or the gap beside a piece."""
     size = np.array(bgr.shape[1::-1])
     known = [*scene.decoys, *((*one.centre, one.diameter) for one in scene.false_finds)]
     decoys = [(x, y, diameter) for x, y, diameter in known if 0 < x < size[0] and 0 < y < size[1]]
-    for x, y, diameter in chance.sample(decoys, min(len(decoys), 1 if scene.labels else 4)):
+    for x, y, diameter in rng.sample(decoys, min(len(decoys), 1 if scene.labels else 4)):
         yield (
-            np.array([x, y]) + chance.numpy.normal(0, diameter * 0.05, 2),
-            max(10, diameter * chance.uniform(0.85, 1.3)),
+            np.array([x, y]) + rng.numpy.normal(0, diameter * 0.05, 2),
+            max(10, diameter * rng.uniform(0.85, 1.3)),
         )
-    if scene.labels and chance.flip(0.6 if len(scene.labels) < 3 else 0.3):
+    if scene.labels and rng.flip(0.6 if len(scene.labels) < 3 else 0.3):
         return
-    spots = (chance.numpy.uniform(0.08, 0.92, (4, 2)) * size).astype(int)
+    spots = (rng.numpy.uniform(0.08, 0.92, (4, 2)) * size).astype(int)
     x, y = max(spots, key=lambda at: cv2.meanStdDev(bgr[at[1] - 12 : at[1] + 12, at[0] - 12 : at[0] + 12])[1].sum())
-    if not scene.labels or chance.flip(0.4):
-        yield np.array([x, y]), chance.spread(14, 110)
+    if not scene.labels or rng.flip(0.4):
+        yield np.array([x, y]), rng.spread(14, 110)
     if scene.labels:
-        centre, diameter = chance.choice(scene.labels).circle
-        step, scale = chance.choice([(0.3, 0.3), (0.25, 0.42), (0.28, 0.48), (0.4, 2.3), (0.55, 0.9)])
-        angle = chance.angle()
-        step *= chance.uniform(1 if scale > 0.5 else 0.3, 1.3)
+        centre, diameter = rng.choice(scene.labels).circle
+        step, scale = rng.choice([(0.3, 0.3), (0.25, 0.42), (0.28, 0.48), (0.4, 2.3), (0.55, 0.9)])
+        angle = rng.angle()
+        step *= rng.uniform(1 if scale > 0.5 else 0.3, 1.3)
         offset = np.array([math.cos(angle), math.sin(angle)]) * step * diameter
-        yield centre + offset, diameter * scale * chance.uniform(0.8, 1.25)
+        yield centre + offset, diameter * scale * rng.uniform(0.8, 1.25)
 
 
 def _cut(
-    chance: Chance, kind: Kind, scene: Scene, bgr: Array, centre: Array, diameter: float, label: Label | None = None
+    rng: Rng, kind: Kind, scene: Scene, bgr: Array, centre: Array, diameter: float, label: Label | None = None
 ) -> tuple[Array, ...]:
     """A turned and stretched crop, as a camera with fewer pixels might take it; then its slant, and any numeral map."""
     side = diameter * CROP_MARGIN
     least_px = SMALLEST_FINE_CROP_PX if kind.fine_print else SMALLEST_CROP_PX
-    seen_px = max(8, round(min(side, CROP_PX, chance.spread(least_px, 170))))
+    seen_px = max(8, round(min(side, CROP_PX, rng.spread(least_px, 170))))
     drawn_px = seen_px * (2 if side > seen_px * 1.15 else 1)
-    upright_from_deg = ANY_ROLL_DEG if chance.flip(SIDEWAYS_SHARE) else kind.upright_from_deg
-    upright = (label is not None and label.view_deg > upright_from_deg) or (not scene.rendered and chance.flip(0.7))
-    angle = chance.around(0.25) if upright else chance.angle()
-    squash = chance.uniform(1, 1.55) if scene.rendered and chance.flip(0.15) else 1.0
-    stretch = np.diag(chance.choice([(1, squash), (squash, 1)])) / squash**0.15
-    mirror = np.diag([-1 if kind.mirrors and chance.flip(0.5) else 1, 1])
+    upright_from_deg = ANY_ROLL_DEG if rng.flip(SIDEWAYS_SHARE) else kind.upright_from_deg
+    upright = (label is not None and label.view_deg > upright_from_deg) or (not scene.rendered and rng.flip(0.7))
+    angle = rng.around(0.25) if upright else rng.angle()
+    squash = rng.uniform(1, 1.55) if scene.rendered and rng.flip(0.15) else 1.0
+    stretch = np.diag(rng.choice([(1, squash), (squash, 1)])) / squash**0.15
+    mirror = np.diag([-1 if kind.mirrors and rng.flip(0.5) else 1, 1])
     rotation = np.array([[math.cos(angle), -math.sin(angle)], [math.sin(angle), math.cos(angle)]])
     linear = rotation @ stretch @ mirror * side / drawn_px
     matrix = np.column_stack([linear, centre - 0.5 - linear @ np.full(2, (drawn_px - 1) / 2)])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     crop = cv2.warpAffine(bgr, matrix, (drawn_px, drawn_px), flags=flags, borderMode=cv2.BORDER_REPLICATE)
     crop = cv2.resize(crop, (seen_px, seen_px), interpolation=cv2.INTER_AREA)
-    harsh = scene.rendered and not chance.flip(CRISP_SHARE)
+    harsh = scene.rendered and not rng.flip(CRISP_SHARE)
     slant = NO_SLANT if label is None or label.slant is None or squash > 1.2 else label.slant @ rotation @ mirror
     numerals = [numeral_map(scene.labels, kind.values, matrix, drawn_px)] if kind.fine_print else []
-    return to_crop_size(develop(chance, crop, 1.0 if harsh else 0.4)), slant.astype(np.float32), *numerals
+    return to_crop_size(develop(rng, crop, 1.0 if harsh else 0.4)), slant.astype(np.float32), *numerals

@@ -14,13 +14,15 @@ from knuckle_models import contact
 from knuckle_models.card import MODEL_FILE, SEGMENTER, Card, segmenter_folder
 from knuckle_models.classifier import CROP_MARGIN, CROP_PX, WIDENING
 from knuckle_models.segmenter import SIDE_MULTIPLE, Segmenter
-from knuckle_training.chance import Chance
 from knuckle_training.errors import TrainingError
+from knuckle_training.kinds import kinds
+from knuckle_training.kinds.astragalus import scan as astragalus_scan
+from knuckle_training.kinds.astragalus import shape as astragalus
 from knuckle_training.photos import Photo, load_photos
+from knuckle_training.randomness import Rng
 from knuckle_training.recipe import CONTACT, HELD_OUT_SCENES, Recipe
-from knuckle_training.render.shards import PAIRS, SCENES_PER_SHARD, TABLES, read_shard, render_shards
+from knuckle_training.render.generators.shards import PAIRS, SCENES_PER_SHARD, TABLES, read_shard, render_shards
 from knuckle_training.scenes import Array, Scene
-from knuckle_training.shapes import astragalus, astragalus_scan, kinds
 from knuckle_training.train import crops, gaps, strips, tiles
 from knuckle_training.train.batches import batched
 from knuckle_training.train.confidence import fit_confidence
@@ -39,7 +41,7 @@ MINED_SCENES = 3000  # of those with pieces; every bare table and real photo is 
 HELD_OUT_COUNT, HELD_OUT_PAIRS = 500, 2500
 SCAN_CREDIT = "Astragalus scan and landmarks: Vuillien et al. 2026, manonvuillien/Astragalus-Sheep-GMM-3D (CC0)"
 
-Samples = Callable[[Chance], Iterator[list[Array]]]
+Samples = Callable[[Rng], Iterator[list[Array]]]
 
 
 def trainable() -> list[str]:
@@ -80,7 +82,7 @@ class _Job:
         shape = f"uint8 BGR (batch, height, width, 3), each side a multiple of {SIDE_MULTIPLE}"
         card = Card(SEGMENTER, "segmenter", shape)
         return self._learn(
-            trainer, lambda chance: tiles.tile_samples(chance, scenes, real), tiles.BATCH, tiles.tile_loss, card
+            trainer, lambda rng: tiles.tile_samples(rng, scenes, real), tiles.BATCH, tiles.tile_loss, card
         )
 
     def classifier(self) -> Card:
@@ -108,7 +110,7 @@ class _Job:
         trainer, pairs = self._trainer(ContactNet()), self._scenes({PAIRS: PAIR_SHARE})
         shape = f"uint8 BGR (batch, {contact.VIEW_HEIGHT_PX}, {contact.VIEW_WIDTH_PX}, 3), two pigs, the gap enlarged"
         card = Card(CONTACT, "contact", shape, list(contact.GAPS))
-        self._learn(trainer, lambda chance: gaps.gap_samples(chance, pairs), gaps.BATCH, gaps.gap_loss, card)
+        self._learn(trainer, lambda rng: gaps.gap_samples(rng, pairs), gaps.BATCH, gaps.gap_loss, card)
         return gaps.fit_contact(self._recipe.out, self._unseen(PAIRS, HELD_OUT_PAIRS))
 
     def _trainer(self, network: Net) -> Trainer:
@@ -142,9 +144,9 @@ class _Job:
     ) -> Card:
         recipe, earlier, mean_loss = self._recipe, self._earlier or card, 0.0
         # A stream of its own for each run and each resumption, so that neither repeats the batches before.
-        chance = Chance(recipe.seed, f"batches/{len(earlier.runs)}/{trainer.step}")
+        rng = Rng(recipe.seed, f"batches/{len(earlier.runs)}/{trainer.step}")
         task = self._progress.add_task("Training", total=recipe.steps, completed=trainer.step)
-        for count, loss in enumerate(trainer.run(batched(chance, samples(chance), size), loss_of), 1):
+        for count, loss in enumerate(trainer.run(batched(rng, samples(rng), size), loss_of), 1):
             mean_loss += (loss - mean_loss) / min(count, 200)
             self._progress.update(task, completed=trainer.step, description=f"Training, loss {mean_loss:.3f}")
         export(trainer.network, recipe.out / MODEL_FILE)

@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 
 from knuckle_models.classifier import CROP_MARGIN, CROP_PX, WIDENING, cut_strip
-from knuckle_training.chance import Chance
+from knuckle_training.kinds.kind import Kind
+from knuckle_training.randomness import Rng
 from knuckle_training.scenes import Array, Scene
 from knuckle_training.sensor import develop
-from knuckle_training.shapes.kind import Kind
 from knuckle_training.train.crops import CRISP_SHARE, NONE, UNKNOWN, answers
 from knuckle_vision.slender import main_direction
 
@@ -22,33 +22,33 @@ FALSE_FINDS = 3  # a scene
 Spot = tuple[Array, float, Array]  # a centre, a diameter and a direction
 
 
-def strip_samples(chance: Chance, kind: Kind, scenes: Sequence[Scene]) -> Iterator[list[Array]]:
+def strip_samples(rng: Rng, kind: Kind, scenes: Sequence[Scene]) -> Iterator[list[Array]]:
     """Each is a crop, the index of its value and the index of its state."""
     while True:
-        scene = chance.choice(scenes)
+        scene = rng.choice(scenes)
         bgr, shown = scene.bgr, [label for label in scene.labels if label.visible > 0.45]
-        for label in chance.sample(shown, min(len(shown), 6)):
+        for label in rng.sample(shown, min(len(shown), 6)):
             centre, diameter = label.circle
-            spot = centre, diameter * math.exp(chance.gauss(*kind.found_size)), main_direction(label.outline)
-            errors = (chance.gauss(0, spread) for spread in (ALONG, ACROSS, TURN))
+            spot = centre, diameter * math.exp(rng.gauss(*kind.found_size)), main_direction(label.outline)
+            errors = (rng.gauss(0, spread) for spread in (ALONG, ACROSS, TURN))
             value, state = answers(kind, label) if label.kind == kind.name else (UNKNOWN, NONE)
-            yield [_cut(chance, bgr, _moved(spot, *errors)), np.array(value), np.array(state)]
-        for spot in _mistakes(chance, scene) if scene.complete else ():
+            yield [_cut(rng, bgr, _moved(spot, *errors)), np.array(value), np.array(state)]
+        for spot in _mistakes(rng, scene) if scene.complete else ():
             if not any(label.could_be(*spot) for label in scene.labels):
-                yield [_cut(chance, bgr, spot), np.array(UNKNOWN), np.array(NONE)]
+                yield [_cut(rng, bgr, spot), np.array(UNKNOWN), np.array(NONE)]
 
 
-def _mistakes(chance: Chance, scene: Scene) -> Iterator[Spot]:
+def _mistakes(rng: Rng, scene: Scene) -> Iterator[Spot]:
     """False finds; and a piece's shadow, a part of it, or a line across it."""
-    for one in chance.sample(scene.false_finds, min(len(scene.false_finds), FALSE_FINDS)):
-        yield one.centre, one.diameter * chance.spread(0.9, 1.1), main_direction(one.outline)
+    for one in rng.sample(scene.false_finds, min(len(scene.false_finds), FALSE_FINDS)):
+        yield one.centre, one.diameter * rng.spread(0.9, 1.1), main_direction(one.outline)
     if scene.labels:
-        label = chance.choice(scene.labels)
+        label = rng.choice(scene.labels)
         (centre, diameter), direction = label.circle, main_direction(label.outline)
         centre, _, direction = _moved(
-            (centre, diameter, direction), chance.gauss(0, 0.2), chance.gauss(0, 0.1), chance.gauss(0, 0.35)
+            (centre, diameter, direction), rng.gauss(0, 0.2), rng.gauss(0, 0.1), rng.gauss(0, 0.35)
         )
-        yield centre, diameter * chance.spread(0.4, 1.3), direction
+        yield centre, diameter * rng.spread(0.4, 1.3), direction
 
 
 def _moved(spot: Spot, along: float, across: float, turn: float) -> Spot:
@@ -58,11 +58,11 @@ def _moved(spot: Spot, along: float, across: float, turn: float) -> Spot:
     return centre + step, diameter, direction * math.cos(turn) + sideways * math.sin(turn)
 
 
-def _cut(chance: Chance, bgr: Array, spot: Spot) -> Array:
+def _cut(rng: Rng, bgr: Array, spot: Spot) -> Array:
     centre, diameter, direction = spot
     length = diameter * CROP_MARGIN
-    width_px = max(8, round(min(length / WIDENING, CROP_PX, chance.spread(LEAST_WIDTH_PX, 150))))
-    strip = cut_strip(bgr, centre, length, direction * chance.choice([-1, 1]), width_px)
-    strip = develop(chance, strip[:: chance.choice([-1, 1])].copy(), 0.4 if chance.flip(CRISP_SHARE) else 1.0)
+    width_px = max(8, round(min(length / WIDENING, CROP_PX, rng.spread(LEAST_WIDTH_PX, 150))))
+    strip = cut_strip(bgr, centre, length, direction * rng.choice([-1, 1]), width_px)
+    strip = develop(rng, strip[:: rng.choice([-1, 1])].copy(), 0.4 if rng.flip(CRISP_SHARE) else 1.0)
     strip = cv2.resize(strip, (round(CROP_PX * WIDENING), CROP_PX))
     return cv2.resize(strip, (CROP_PX, CROP_PX), interpolation=cv2.INTER_AREA)

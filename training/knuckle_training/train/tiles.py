@@ -11,10 +11,10 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, logsigmoid
 
 from knuckle_models.segmenter import CENTRE, CHANNELS, HAND, LOG_RADII, OFFSET, RAYS, STRIDE
-from knuckle_training.chance import Chance
+from knuckle_training.kinds import kinds
+from knuckle_training.randomness import Rng
 from knuckle_training.scenes import Array, Label, Scene
 from knuckle_training.sensor import develop
-from knuckle_training.shapes import kinds
 from knuckle_vision.slender import BULK_SHARE, SPAN_SHARE, long_axis
 
 BATCH = 16
@@ -25,14 +25,14 @@ DIAMETERS_PX = 6.5, 100  # a piece outside this range is another scale's job
 BACKGROUND_WEIGHT, OFFSET_WEIGHT, RADII_WEIGHT = range(3)
 
 
-def tile_samples(chance: Chance, rendered: Sequence[Scene], real: Sequence[Scene]) -> Iterator[list[Array]]:
+def tile_samples(rng: Rng, rendered: Sequence[Scene], real: Sequence[Scene]) -> Iterator[list[Array]]:
     real = [scene for scene in real if scene.complete]
 
     def panel(side_px: int) -> list[Array]:
-        return _panel(chance, chance.choice(real if real and chance.flip(REAL_SCENE_SHARE) else rendered), side_px)
+        return _panel(rng, rng.choice(real if real and rng.flip(REAL_SCENE_SHARE) else rendered), side_px)
 
     def tile() -> list[Array]:
-        if chance.flip(0.62):
+        if rng.flip(0.62):
             return panel(TILE_PX)
         quarters = zip(*(panel(TILE_PX // 2) for _ in range(4)), strict=True)  # four scenes, for the smallest pieces
         return [np.vstack([np.hstack(parts[:2]), np.hstack(parts[2:])]) for parts in quarters]
@@ -60,19 +60,19 @@ def _halved(picture: bytes) -> Array:
     return np.asarray(cv2.imdecode(np.frombuffer(picture, np.uint8), cv2.IMREAD_REDUCED_COLOR_2))
 
 
-def _panel(chance: Chance, scene: Scene, side_px: int) -> list[Array]:
+def _panel(rng: Rng, scene: Scene, side_px: int) -> list[Array]:
     """A square of a scene, its wanted maps and their weights."""
     bgr = _halved(scene.picture)
     full = np.array(bgr.shape[1::-1]) * 2
-    zoom = chance.spread(1, 2 if side_px == TILE_PX else 1.6) * (1 if scene.rendered else 1.4)
-    if side_px == TILE_PX and chance.flip(0.08):  # so close that pips are as large as small dice
+    zoom = rng.spread(1, 2 if side_px == TILE_PX else 1.6) * (1 if scene.rendered else 1.4)
+    if side_px == TILE_PX and rng.flip(0.08):  # so close that pips are as large as small dice
         zoom *= 2.2
-    stretch = np.array([1, chance.uniform(1, 1.5) if chance.flip(0.15) else 1])
+    stretch = np.array([1, rng.uniform(1, 1.5) if rng.flip(0.15) else 1])
     size = np.ceil(full * stretch * zoom * side_px / full.min()).astype(int)
-    corner = np.array([round(chance.triangular(0, spare)) for spare in size - side_px])
+    corner = np.array([round(rng.triangular(0, spare)) for spare in size - side_px])
     turns, mirrored = (
-        chance.randrange(4),
-        chance.flip(0.5) and all(kinds()[label.kind].mirrors for label in scene.labels),
+        rng.randrange(4),
+        rng.flip(0.5) and all(kinds()[label.kind].mirrors for label in scene.labels),
     )
 
     def cut(picture: Array) -> Array:
@@ -96,7 +96,7 @@ def _panel(chance: Chance, scene: Scene, side_px: int) -> list[Array]:
     for label in scene.labels:
         _mark(wanted, weights, label, follow(label.outline) / STRIDE, scene.rendered)
     picture = cut(scene.bgr if size[0] > bgr.shape[1] * 1.15 else bgr)
-    return [develop(chance, picture, 0.6), wanted, weights]
+    return [develop(rng, picture, 0.6), wanted, weights]
 
 
 def _mark(wanted: Array, weights: Array, label: Label, outline: Array, true_outline: bool) -> None:

@@ -9,7 +9,7 @@ from typing import Self
 
 from knuckle_vision.cameras.errors import CameraError, VideoEnded
 from knuckle_vision.cameras.watchdog import ask_for_restart
-from knuckle_vision.frames import Frame
+from knuckle_vision.media.frames import Frame
 
 # A feed connects, yields frames as they come, and raises CameraError once it cannot. Closing it frees the device.
 # The event is set when the camera is closing, so a feed that has to wait can wait on it.

@@ -10,7 +10,7 @@ from typing import Any
 from knuckle_vision.cameras.buffers import MOST_LENT, Lender
 from knuckle_vision.cameras.errors import CameraError
 from knuckle_vision.cameras.metering import Metering
-from knuckle_vision.frames import Frame
+from knuckle_vision.media.frames import Frame
 
 FPS = 30
 LEAST_WIDTH_PX = 1280  # below this, a die in a tray is too small to read

@@ -6,8 +6,8 @@ from collections.abc import Generator
 
 from knuckle_vision.cameras.errors import VideoEnded
 from knuckle_vision.errors import InputError
-from knuckle_vision.frames import Frame
-from knuckle_vision.video import Video
+from knuckle_vision.media.frames import Frame
+from knuckle_vision.media.video import Video
 
 MOST_LAG_S = 0.5  # a computer that stalls for longer resumes where it was, and does not rush past a throw
 

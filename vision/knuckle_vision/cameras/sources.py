@@ -14,8 +14,8 @@ from knuckle_vision.cameras.playback import video_feed
 from knuckle_vision.cameras.stream import SCHEMES, stream_feed, stream_name
 from knuckle_vision.cameras.webcam import NoWebcam, first_webcam, webcam_feed
 from knuckle_vision.errors import InputError
-from knuckle_vision.frames import Frame
-from knuckle_vision.video import Video
+from knuckle_vision.media.frames import Frame
+from knuckle_vision.media.video import Video
 
 _CHOICES = "auto, pi, a webcam's number, a stream's URL or a video file"
 

@@ -8,8 +8,8 @@ from collections.abc import Generator
 import av
 
 from knuckle_vision.cameras.errors import CameraError, VideoEnded
-from knuckle_vision.frames import Frame
-from knuckle_vision.video import ANY_TAGS, DECODER_LIMITS, MOST_FRAME_PIXELS, upright_frame
+from knuckle_vision.media.frames import Frame
+from knuckle_vision.media.video import ANY_TAGS, DECODER_LIMITS, MOST_FRAME_PIXELS, upright_frame
 
 SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "tcp", "udp")
 TIMEOUT_S = 5.0

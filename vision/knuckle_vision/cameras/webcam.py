@@ -12,7 +12,7 @@ import cv2
 
 from knuckle_models.runtime import Array
 from knuckle_vision.cameras.errors import CameraError
-from knuckle_vision.frames import THUMB_PX, Frame
+from knuckle_vision.media.frames import THUMB_PX, Frame
 
 WANTED_WH = 1920, 1080  # a webcam gives the nearest size that it has
 MOST_BAD_FRAMES = 30  # in a row; a few damaged ones are usual just after a start

@@ -7,15 +7,15 @@ import cv2
 import numpy as np
 
 from knuckle_calibration import Profile
-from knuckle_vision.finder import Sighting
-from knuckle_vision.frames import Frame
-from knuckle_vision.gate import Gate
-from knuckle_vision.judging import sift
-from knuckle_vision.reader import Reader
+from knuckle_vision.detection import Detection
+from knuckle_vision.media.frames import Frame
+from knuckle_vision.motion.gate import Gate
+from knuckle_vision.motion.rest import REST_S
+from knuckle_vision.motion.tracks import Track, Tracker
+from knuckle_vision.motion.watcher import LOOK_EVERY_S
 from knuckle_vision.reading import Piece, Reading
-from knuckle_vision.rest import REST_S
-from knuckle_vision.tracks import Track, Tracker
-from knuckle_vision.watcher import LOOK_EVERY_S
+from knuckle_vision.still.judging import sift
+from knuckle_vision.still.reader import Reader
 
 _NO_DRIFT = np.eye(3)
 
@@ -30,7 +30,7 @@ class BankZone:
         self._reader = reader
         self._gate, self._tracker = Gate(), Tracker()
         self._looked: Frame | None = None
-        self._lying: dict[Sighting, bool] = {}  # what rests in the zone, and whether a hand put it there
+        self._lying: dict[Detection, bool] = {}  # what rests in the zone, and whether a hand put it there
         self._last_throw: tuple[Piece, ...] = ()
 
     def update(self, frame: Frame, profile: Profile | None) -> bool:
@@ -49,7 +49,7 @@ class BankZone:
     def throw_in(self, reading: Reading) -> Reading | None:
         """The reading without pieces that were set down in the zone, or None if that is all that happened."""
         banked = [spot for spot, by_hand in self._lying.items() if by_hand]
-        banked += [track.sighting for track in self._tracker.tracks if track.from_hand and not track.accounted]
+        banked += [track.detection for track in self._tracker.tracks if track.from_hand and not track.accounted]
         others = tuple(piece for piece in reading.pieces if not any(_is_at(piece, spot) for spot in banked))
         last, self._last_throw = self._last_throw, others
         if len(others) < len(reading.pieces) and all(_lay_there(piece, last) for piece in others):
@@ -57,8 +57,8 @@ class BankZone:
         return replace(reading, pieces=others)
 
     def _look(self, frame: Frame, profile: Profile) -> None:
-        sightings, hands = self._reader.find(frame.bgr)
-        inside = [sighting for sighting in sightings if profile.in_bank(sighting.centre)]
+        detections, hands = self._reader.find(frame.bgr)
+        inside = [detection for detection in detections if profile.in_bank(detection.centre)]
         self._tracker.update(frame.time_s, frame.bgr, inside, hands, _NO_DRIFT)
         # A piece under a passing hand has not left, so it cannot arrive again when the hand goes.
         self._lying = {
@@ -70,11 +70,11 @@ class BankZone:
 
     def _settle(self, track: Track) -> bool:
         track.accounted = True
-        if self._looked is None or any(map(track.sighting.same_as, self._lying)):
+        if self._looked is None or any(map(track.detection.same_as, self._lying)):
             return False
-        pieces, _ = sift(self._reader.examiner.examine(self._looked.bgr, [track.sighting]))
+        pieces, _ = sift(self._reader.examiner.examine(self._looked.bgr, [track.detection]))
         if pieces:
-            self._lying[track.sighting] = track.from_hand
+            self._lying[track.detection] = track.from_hand
         return bool(pieces) and track.from_hand
 
 
@@ -83,7 +83,7 @@ def _centre(piece: Piece) -> tuple[float, float]:
     return (left + right) / 2, (top + bottom) / 2
 
 
-def _is_at(piece: Piece, spot: Sighting) -> bool:
+def _is_at(piece: Piece, spot: Detection) -> bool:
     return math.dist(_centre(piece), spot.centre) < spot.diameter / 2
 
 

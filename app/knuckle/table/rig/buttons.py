@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from knuckle.table.errors import TableError
+from knuckle.errors import AppError
 
 Press = Callable[[], None]
 
@@ -26,13 +26,13 @@ def gpio_button(pin: int, press: Press) -> Iterator[None]:
     try:
         import gpiozero
     except ImportError as error:
-        raise TableError('--button needs gpiozero. Install knuckle with the pi extra: pip install ".[pi]"') from error
+        raise AppError('--button needs gpiozero. Install knuckle with the pi extra: pip install ".[pi]"') from error
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # one for each pin library that it tries
             button = gpiozero.Button(pin, bounce_time=BOUNCE_S)
     except Exception as error:  # each pin library has errors of its own
-        raise TableError(f"GPIO {pin} cannot be used: {error}. --button needs a free pin on a Raspberry Pi.") from error
+        raise AppError(f"GPIO {pin} cannot be used: {error}. --button needs a free pin on a Raspberry Pi.") from error
     with button:
         button.when_pressed = lambda: press()
         yield
@@ -55,7 +55,7 @@ def listen_to_keyboard(device: Path, press: Press, report: Callable[[str | None]
             time.sleep(REPLUG_S)
 
     if device.is_file() or device.is_dir():
-        raise TableError(f"{device} is not an input device. Give --hold-key one from /dev/input/by-id.")
+        raise AppError(f"{device} is not an input device. Give --hold-key one from /dev/input/by-id.")
     threading.Thread(target=listen, name="keyboard", daemon=True).start()
 
 

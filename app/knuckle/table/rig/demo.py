@@ -11,7 +11,7 @@ from knuckle.demos import Demo
 from knuckle.table.table import Table
 from knuckle_vision.cameras import Camera, VideoEnded
 from knuckle_vision.cameras.playback import video_feed
-from knuckle_vision.frames import Frame
+from knuckle_vision.media.frames import Frame
 
 LINGER_S = 7.0  # on the last frame, to enjoy the win
 STILL_FRAME_S = 0.2

@@ -7,7 +7,7 @@ from knuckle.table.readings import scaled
 from knuckle.table.store import Pictures
 from knuckle_models.runtime import Array
 from knuckle_vision.drawing import UNSURE_BGR, annotated
-from knuckle_vision.finder import shrink
+from knuckle_vision.media.resizing import shrink
 from knuckle_vision.reading import Piece, Reading
 
 LIVE_PX = 960  # on the long side: sharp on a TV, and light enough for Wi-Fi

@@ -11,9 +11,9 @@ from typing import Self
 
 from knuckle.table.table import Table
 from knuckle_vision.errors import InputError
-from knuckle_vision.finder import shrink
-from knuckle_vision.frames import Frame
-from knuckle_vision.recorder import Recorder
+from knuckle_vision.media.frames import Frame
+from knuckle_vision.media.recorder import Recorder
+from knuckle_vision.media.resizing import shrink
 
 LONGEST_SIDE_PX = 1280  # what a Pi can encode beside the reader
 BUFFERED_FRAMES = 8  # any more are dropped, which leaves the others at their true times

@@ -6,16 +6,16 @@ from pathlib import Path
 
 from numpy.typing import ArrayLike
 
-from knuckle.table.errors import StorageError
+from knuckle.errors import StorageError
 from knuckle.table.table import Table
 from knuckle_calibration import CalibrationError, Follower, Profile, load_profile, save_profile
 from knuckle_models.runtime import Array
-from knuckle_vision.frames import Frame
+from knuckle_vision.media.frames import Frame
 
 RECALIBRATE = "Choose Tray in the menu to find it again."
 
 
-class Tray:
+class TrackedTray:
     """Without a profile that fits the camera, the whole picture is read.
 
     The page saves to `path`. A `given` profile is used in its place at the start, and is never written to.

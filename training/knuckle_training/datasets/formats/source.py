@@ -17,7 +17,7 @@ from urllib.parse import unquote
 
 from knuckle_training.datasets.errors import DataSetError
 from knuckle_training.datasets.names import natural_order
-from knuckle_vision.pictures import SUFFIXES
+from knuckle_vision.media.pictures import SUFFIXES
 
 MOST_SWELLING = 50  # pictures hardly shrink in a zip, and labels about tenfold
 ALWAYS_UNPACKED_BYTES = 200_000_000

@@ -1,6 +1,6 @@
 // Fifty crops of one class. A person amends those that are wrong, and confirms the lot.
 
-import { button, byId, html, redraw } from "/static/js/dom.js";
+import { button, byId, html, redraw } from "/static/shared/dom.js";
 import { address, get, post } from "./api.js";
 import * as editing from "./editing.js";
 import { act, currentKind, onDraw, state } from "./state.js";

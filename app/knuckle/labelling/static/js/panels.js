@@ -1,6 +1,6 @@
 // The header, and the panel with the pieces, the classes and the buttons.
 
-import { button, byId, fill, html, redraw, titled } from "/static/js/dom.js";
+import { button, byId, fill, html, redraw, titled } from "/static/shared/dom.js";
 import * as editing from "./editing.js";
 import * as grid from "./grid.js";
 import { keysFor } from "./hotkeys.js";

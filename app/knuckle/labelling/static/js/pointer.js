@@ -1,6 +1,6 @@
 // The mouse and fingers on the picture. One draws, moves and resizes boxes; two fingers, or the wheel, zoom and pan.
 
-import { byId } from "/static/js/dom.js";
+import { byId } from "/static/shared/dom.js";
 import { SMALLEST_PX, drawBox, moveBox, shifted } from "./editing.js";
 import { paint, pan, scale, toPicture, zoomAbout } from "./stage.js";
 import { act, draw, isBusy, state } from "./state.js";

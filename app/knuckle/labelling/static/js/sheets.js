@@ -1,6 +1,6 @@
 // The dialogs: naming kinds and classes, and the list of keys.
 
-import { button, byId, fill, html } from "/static/js/dom.js";
+import { button, byId, fill, html } from "/static/shared/dom.js";
 import { post } from "./api.js";
 import * as editing from "./editing.js";
 import { act, currentKind, state } from "./state.js";

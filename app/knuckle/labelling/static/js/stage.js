@@ -1,6 +1,6 @@
 // Draws the picture and its boxes, at any zoom.
 
-import { byId, fill, html } from "/static/js/dom.js";
+import { byId, fill, html } from "/static/shared/dom.js";
 import { address } from "./api.js";
 import { onDraw, state } from "./state.js";
 

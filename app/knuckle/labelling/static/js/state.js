@@ -1,6 +1,6 @@
 // What the page shows, and the one queue that every action goes through. The page draws only what has been saved.
 
-import { byId } from "/static/js/dom.js";
+import { byId } from "/static/shared/dom.js";
 
 const NOTICE_MS = 6000;
 

@@ -1,7 +1,7 @@
 // Marks the tray and its bank zone on the live picture. Corners are shares of the picture's sides.
 
 import { get, post } from "./api.js";
-import { button, fill, html, svg } from "./dom.js";
+import { button, fill, html, svg } from "/static/shared/dom.js";
 import { showLive } from "./live.js";
 import { act, complain, openSheet } from "./sheet.js";
 

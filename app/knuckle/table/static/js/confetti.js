@@ -1,6 +1,6 @@
 // A shower in the players' colours, for a win.
 
-import { html } from "./dom.js";
+import { html } from "/static/shared/dom.js";
 
 const SCRAPS = 70;
 

@@ -1,7 +1,7 @@
 // The buttons for whatever may happen next, drawn from the game's own description of it.
 
 import { get } from "./api.js";
-import { button, byId, html } from "./dom.js";
+import { button, byId, html } from "/static/shared/dom.js";
 import { pad } from "./pad.js";
 import { colourOf } from "./scoreboard.js";
 import { openSetup } from "./setup.js";

@@ -1,7 +1,7 @@
 // Is a piece loaded? The counts of this game's throws, redrawn after each one.
 
 import { download, get } from "./api.js";
-import { button, html, redraw, titled } from "./dom.js";
+import { button, html, redraw, titled } from "/static/shared/dom.js";
 import { piece } from "./pieces.js";
 import { openSheet } from "./sheet.js";
 import { table } from "./table.js";

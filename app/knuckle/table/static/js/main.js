@@ -3,7 +3,7 @@
 import { follow } from "./api.js";
 import { confetti } from "./confetti.js";
 import { controls, holdByKey, setPaused } from "./controls.js";
-import { button, byId, html, redraw, titled } from "./dom.js";
+import { button, byId, html, redraw, titled } from "/static/shared/dom.js";
 import { followFairness } from "./fairness.js";
 import { showLive } from "./live.js";
 import { openMenu } from "./menu.js";

@@ -3,7 +3,7 @@
 import { download, get } from "./api.js";
 import { openCalibration } from "./calibration.js";
 import { rematch } from "./controls.js";
-import { button, html, titled } from "./dom.js";
+import { button, html, titled } from "/static/shared/dom.js";
 import { openFairness } from "./fairness.js";
 import { openHistory } from "./moves.js";
 import { typedLine } from "./pad.js";

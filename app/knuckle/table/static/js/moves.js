@@ -1,7 +1,7 @@
 // The history: any move shows its picture and can be corrected.
 
 import { get } from "./api.js";
-import { button, html } from "./dom.js";
+import { button, html } from "/static/shared/dom.js";
 import { pad, typedLine } from "./pad.js";
 import { throwOf } from "./pieces.js";
 import { colourOf } from "./scoreboard.js";

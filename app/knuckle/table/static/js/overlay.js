@@ -1,7 +1,7 @@
 // The latest throw and the scores, on nothing, for a browser source in OBS.
 
 import { follow } from "./api.js";
-import { byId, html, redraw } from "./dom.js";
+import { byId, html, redraw } from "/static/shared/dom.js";
 import { throwOf } from "./pieces.js";
 import { scores } from "./scoreboard.js";
 

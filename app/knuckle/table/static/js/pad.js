@@ -1,6 +1,6 @@
 // Enters a throw by tapping its faces, or any move by typing it.
 
-import { button, fill, html, titled } from "./dom.js";
+import { button, fill, html, titled } from "/static/shared/dom.js";
 import { CONTACTS, piece, throwOf } from "./pieces.js";
 
 export function typedLine(label, action, submit, attributes = {}) {

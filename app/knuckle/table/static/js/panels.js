@@ -1,6 +1,6 @@
 // What lies on the table besides the scores: tiles, bets, the pot, the oracle's answer.
 
-import { button, fill, html, titled } from "./dom.js";
+import { button, fill, html, titled } from "/static/shared/dom.js";
 import { play, table } from "./table.js";
 
 const tilesOf = (choice) => choice.move.split(" ").slice(1);

@@ -1,6 +1,6 @@
 // Draws pieces. A kind that has no drawing of its own is a tile with its value on it.
 
-import { html, svg, titled } from "./dom.js";
+import { html, svg, titled } from "/static/shared/dom.js";
 
 export const CONTACTS = ["touching", "piggyback"];
 

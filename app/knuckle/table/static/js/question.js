@@ -1,6 +1,6 @@
 // An unsure throw: its crop, the best guesses, and the throws that queue behind it.
 
-import { button, html } from "./dom.js";
+import { button, html } from "/static/shared/dom.js";
 import { pad } from "./pad.js";
 import { throwOf } from "./pieces.js";
 import { act, openSheet, picture } from "./sheet.js";

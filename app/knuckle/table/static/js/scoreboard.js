@@ -1,6 +1,6 @@
 // The players and their scores.
 
-import { html } from "./dom.js";
+import { html } from "/static/shared/dom.js";
 
 /** The player's own colour, by their place at the table. */
 export function colourOf(game, name) {

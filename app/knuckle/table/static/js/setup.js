@@ -1,7 +1,7 @@
 // Chooses a game, its house rules and its players.
 
 import { get } from "./api.js";
-import { button, fill, html, titled } from "./dom.js";
+import { button, fill, html, titled } from "/static/shared/dom.js";
 import { recall, remember } from "./memory.js";
 import { throwOf } from "./pieces.js";
 import { act, openSheet } from "./sheet.js";

@@ -1,7 +1,7 @@
 // The one dialog, and how a refused tap is reported.
 
 import { loadPicture, post } from "./api.js";
-import { button, byId, fill, html } from "./dom.js";
+import { button, byId, fill, html } from "/static/shared/dom.js";
 
 const TOAST_MS = 5000;
 const sheet = byId("sheet");

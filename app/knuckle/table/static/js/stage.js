@@ -1,6 +1,6 @@
 // The latest throw, its call, and the one-tap answers to "that's not right".
 
-import { button, byId, html, redraw } from "./dom.js";
+import { button, byId, html, redraw } from "/static/shared/dom.js";
 import { disputes, openMove } from "./moves.js";
 import { throwOf } from "./pieces.js";
 import { colourOf } from "./scoreboard.js";

@@ -1,7 +1,7 @@
 // Teaches the camera these very pieces, from the throws that the players settled or corrected.
 
 import { get, post, sleep } from "./api.js";
-import { button, html, redraw } from "./dom.js";
+import { button, html, redraw } from "/static/shared/dom.js";
 import { openSheet } from "./sheet.js";
 
 const POLL_MS = 1500;

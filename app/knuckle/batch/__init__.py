@@ -1,0 +1,1 @@
+"""`read` and `replay` over files, and what they export."""

@@ -1,0 +1,1 @@
+"""The commands that label pictures, teach and train models, and print pieces."""

@@ -1,0 +1,72 @@
+"""`knuckle train`: rebuild a shipped model from a seed."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from knuckle.console.terminal import WRONG_USAGE, fail, out, progress_bar
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(train)
+
+
+def train(
+    name: Annotated[str, typer.Argument(metavar="MODEL", help="A kind, segmenter, contact, or KIND/segmenter.")],
+    seed: Annotated[int, typer.Option(min=0, max=9999, help="Chooses the scenes and the first weights.")] = 0,
+    steps: Annotated[int, typer.Option(min=1, help="Batches to learn from; a few a second on one core.")] = 8000,
+    scenes: Annotated[
+        int, typer.Option(min=10, max=50_000, help="Scenes of dice; other kinds in proportion.")
+    ] = 16_000,
+    rate: Annotated[float, typer.Option(min=1e-6, max=1, help="The peak learning rate.")] = 0.004,
+    real: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Real photos, with a labels.jsonl.")] = None,
+    hold_out: Annotated[
+        str | None, typer.Option(metavar="SOURCE", help="Keep this source of the real photos for fitting confidence.")
+    ] = None,
+    scan: Annotated[Path | None, typer.Option(metavar="FOLDER", help="The astragalus scan and its landmarks.")] = None,
+    start_from: Annotated[
+        str | None, typer.Option(metavar="FOLDER|shipped", help="Go on from this model's weights.")
+    ] = None,
+    out_folder: Annotated[
+        Path, typer.Option("--out", metavar="FOLDER", help="Gets a folder for the model, and keeps the scenes.")
+    ] = Path("runs"),
+    threads: Annotated[int, typer.Option(min=1, max=256, help="How many cores to use.")] = os.cpu_count() or 1,
+) -> None:
+    """Train a model on rendered scenes. Run again after an interruption, it goes on from its checkpoint."""
+    from knuckle_models.card import MODELS_VARIABLE, SHIPPED, ModelError
+    from knuckle_training.errors import TrainingError
+    from knuckle_training.recipe import Recipe
+
+    try:
+        from knuckle_training.train import job
+    except ModuleNotFoundError as error:
+        fail(f"train needs the train extra ({error.name} is missing). In knuckle's folder: pip install '.[train]'")
+    if name not in job.trainable():
+        names = ", ".join(name for name in job.trainable() if "/" not in name)
+        fail(f"There is no model called {name!r}. The models are: {names}, and KIND/segmenter.", WRONG_USAGE)
+    earlier = None if start_from is None else SHIPPED / name if start_from == "shipped" else Path(start_from)
+    recipe = Recipe(
+        name,
+        out_folder / name,
+        out_folder / "scenes",
+        seed,
+        steps,
+        scenes,
+        rate,
+        real,
+        hold_out,
+        scan,
+        earlier,
+        threads,
+    )
+    try:
+        with progress_bar() as progress:
+            card = job.train(recipe, progress)
+    except (TrainingError, ModelError, OSError) as error:
+        fail(error)
+    for source, figures in (card.rendered_figures | card.real_figures).items():
+        real_or_not = "rendered" if source in card.rendered_figures else "real"
+        out.print(f"{source} ({real_or_not}): {', '.join(f'{key} {value}' for key, value in figures.items())}")
+    out.print(f"Wrote {recipe.out}. To read with it, set {MODELS_VARIABLE}={out_folder}", soft_wrap=True)

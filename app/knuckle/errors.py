@@ -1,0 +1,17 @@
+"""What the table and the label page can refuse. Each message is written for the people who use them."""
+
+
+class AppError(Exception):
+    """The base of these errors, and a server that cannot be set up as asked."""
+
+
+class StorageError(AppError):
+    """The disk did not take a change, or holds something that cannot be used."""
+
+
+class Conflict(AppError):
+    """A request that does not fit the table as it is now."""
+
+
+class NotFound(AppError):
+    """A game, move or picture that is not there."""

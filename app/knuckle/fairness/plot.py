@@ -1,0 +1,79 @@
+"""A test for bias as an SVG picture: a bar with its interval for each face, and a panel for each set of throws."""
+
+from collections.abc import Iterator, Sequence
+from html import escape
+from math import ceil
+from textwrap import wrap
+
+from knuckle.fairness.data import NamedReports
+from knuckle_rules.fairness import wording
+from knuckle_rules.fairness.report import Comparison, Face, Report
+
+WIDTH_PX, MARGIN_PX, AXIS_PX, BARS_PX, LINE_PX = 760, 28, 76, 240, 20
+LINE_CHARACTERS = 104
+MOST_GRID_LINES = 6
+INK, DIM, GRID, BAR, ALARM, MARK = "#17241f", "#55665e", "#e2e7e3", "#8cc4ad", "#ee9a86", "#a97b17"
+
+
+def as_svg(reports: NamedReports, comparison: Comparison | None = None) -> str:
+    highest = max(max(face.high, face.expected) for _, report in reports for face in report.faces)
+    step = next(step for step in (0.05, 0.1, 0.2) if highest <= step * MOST_GRID_LINES)
+    grid = [step * line for line in range(ceil(highest / step) + 1)]
+    sheet = _Sheet()
+    if comparison is not None:
+        sheet.write(wording.comparison_headline(comparison), [wording.comparison_note(comparison)])
+    for name, report in reports:
+        sheet.write(wording.headline(report), [f"{name}: {wording.summary(report)}"])
+        sheet.draw(report, grid)
+        legend = f"Whiskers are 95% intervals. Dashes mark the {wording.expected_label(report.kind).lower()} share."
+        sheet.write(None, [legend, *wording.notes(report)])
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH_PX}" height="{sheet.y}" '
+        f'viewBox="0 0 {WIDTH_PX} {sheet.y}" font-family="Helvetica, Arial, sans-serif" font-size="14">\n'
+        '<rect width="100%" height="100%" fill="white"/>\n' + "\n".join(sheet.parts) + "\n</svg>\n"
+    )
+
+
+class _Sheet:
+    """Filled from the top down."""
+
+    def __init__(self) -> None:
+        self.parts: list[str] = []
+        self.y = MARGIN_PX
+
+    def write(self, heading: str | None, sentences: Sequence[str]) -> None:
+        if heading:
+            self.y += LINE_PX + 8
+            self.parts.append(_text(MARGIN_PX, self.y - 8, heading, f'font-size="22" font-weight="bold" fill="{INK}"'))
+        for line in (line for sentence in sentences for line in wrap(sentence, LINE_CHARACTERS)):
+            self.y += LINE_PX
+            self.parts.append(_text(MARGIN_PX, self.y - 4, line, f'fill="{DIM}"'))
+        self.y += MARGIN_PX
+
+    def draw(self, report: Report, grid: Sequence[float]) -> None:
+        floor, scale = self.y + BARS_PX, BARS_PX / grid[-1]
+        for share in grid:
+            y = floor - share * scale
+            self.parts.append(f'<path d="M{AXIS_PX} {y:.1f}H{WIDTH_PX - MARGIN_PX}" stroke="{GRID}"/>')
+            self.parts.append(_text(AXIS_PX - 8, y + 5, f"{share:.0%}", f'text-anchor="end" fill="{DIM}"'))
+        slot = (WIDTH_PX - MARGIN_PX - AXIS_PX) / len(report.faces)
+        for place, face in enumerate(report.faces):
+            self.parts += _bar(face, round(AXIS_PX + slot * (place + 0.5)), floor, scale)
+        self.y = floor + 3 * LINE_PX
+
+
+def _bar(face: Face, x: int, floor: int, scale: float) -> Iterator[str]:
+    seen, low, high, expected = (
+        f"{floor - share * scale:.1f}" for share in (face.share or 0, face.low, face.high, face.expected)
+    )
+    yield f'<path d="M{x - 30} {floor}V{seen}h60V{floor}z" fill="{ALARM if face.stands_out else BAR}"/>'
+    yield f'<path d="M{x - 44} {expected}h88" stroke="{MARK}" stroke-width="2" stroke-dasharray="6 4"/>'
+    yield f'<path d="M{x} {low}V{high}m-8 0h16M{x - 8} {low}h16" stroke="{INK}" stroke-width="2" fill="none"/>'
+    yield _text(x, floor + LINE_PX, face.value, f'text-anchor="middle" font-weight="bold" fill="{INK}"')
+    count = f"{face.count:,} ({wording.percent(face.share)})"
+    yield _text(x, floor + 2 * LINE_PX, count, f'text-anchor="middle" font-size="12" fill="{DIM}"')
+
+
+def _text(x: float, y: float, words: str, look: str) -> str:
+    printable = "".join(letter if letter.isprintable() else " " for letter in words)
+    return f'<text x="{x:.0f}" y="{y:.0f}" {look}>{escape(printable)}</text>'

@@ -1,0 +1,47 @@
+"""A test for bias in the terminal: a table with a small plot in it, and the sentences."""
+
+from rich.table import Column, Table
+
+from knuckle.console.terminal import out
+from knuckle_rules.fairness import wording
+from knuckle_rules.fairness.report import Comparison, Face, Report, Verdict
+from knuckle_rules.fairness.wording import percent
+
+# With the longest face's name, the table then fits 80 columns.
+PLOT_COLUMNS = 22
+
+
+def print_report(report: Report) -> None:
+    out.print(wording.headline(report), style="bold red" if report.verdict is Verdict.BIASED else "bold")
+    out.print(wording.summary(report), end="\n\n")
+    if report.total:
+        out.print(_table(report))
+        out.print()
+    for note in wording.notes(report):
+        out.print(note)
+
+
+def print_comparison(comparison: Comparison) -> None:
+    style = "bold red" if comparison.verdict is Verdict.DIFFERENT else "bold"
+    out.print(wording.comparison_headline(comparison), style=style)
+    out.print(wording.comparison_note(comparison))
+
+
+def _table(report: Report) -> Table:
+    expected = wording.expected_label(report.kind)
+    numbers = (Column(name, justify="right") for name in ("Count", "Share", "95% interval", expected))
+    table = Table("Face", *numbers, f"o share  | {expected.lower()}", box=None, pad_edge=False)
+    top = max(max(face.high, face.expected) for face in report.faces)
+    for face in report.faces:
+        interval = f"{percent(face.low)} to {percent(face.high)}"
+        cells = f"{face.count:,}", percent(face.share), interval, percent(face.expected), _line(face, top)
+        table.add_row(face.value, *cells, style="red" if face.stands_out else None)
+    return table
+
+
+def _line(face: Face, top: float) -> str:
+    low, high, expected, seen = (
+        round(share / top * (PLOT_COLUMNS - 1)) for share in (face.low, face.high, face.expected, face.share or 0)
+    )
+    marks = dict.fromkeys(range(low, high + 1), "-") | {expected: "|"} | {seen: "o"}
+    return "".join(marks.get(place, " ") for place in range(PLOT_COLUMNS))

@@ -1,0 +1,1 @@
+"""Readings and decisions in; moves and questions out."""

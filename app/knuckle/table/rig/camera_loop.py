@@ -1,0 +1,131 @@
+"""Watches the camera, and tells the table of each throw and of anything that stops it seeing them."""
+
+import threading
+from collections.abc import Callable
+from typing import Self
+
+from knuckle.errors import Conflict
+from knuckle.table.rig.bank import BankZone
+from knuckle.table.rig.pictures import drawn_jpeg, pictures_of
+from knuckle.table.rig.recording import Recording
+from knuckle.table.rig.tray import TrackedTray
+from knuckle.table.table import Table
+from knuckle_models.card import ModelError
+from knuckle_vision.cameras import Camera, CameraError, VideoEnded
+from knuckle_vision.media.frames import Frame
+from knuckle_vision.motion.watcher import Watcher
+from knuckle_vision.reading import Reading
+from knuckle_vision.still.reader import Reader, UnknownKind
+
+TYPE_INSTEAD = "Tap or type the throws instead."
+RETRY_S = 1.0
+
+
+class CameraLoop:
+    """Runs in a thread of its own inside `with`. `reader_for` makes a reader for a game's kind of piece."""
+
+    def __init__(
+        self,
+        table: Table,
+        camera: Camera,
+        tray: TrackedTray,
+        reader_for: Callable[[str], Reader],
+        recording: Recording | None = None,
+    ) -> None:
+        self.tray = tray
+        self._table, self._camera, self._reader_for, self._recording = table, camera, reader_for, recording
+        self._kind: str | None = None
+        self._watching: tuple[Watcher, BankZone] | None = None
+        self._shown: tuple[Frame, Reading | None] | None = None
+        self._encoded: tuple[Frame, bytes] | None = None
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="camera loop", daemon=True)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stopping.set()
+        self._camera.close()
+        self._thread.join()
+
+    @property
+    def frame(self) -> Frame | None:
+        """The last frame that has been dealt with."""
+        return self._shown[0] if self._shown else None
+
+    def renew_reader(self) -> None:
+        """Have the reader made again before the next frame, since its models have changed."""
+        self._kind = None
+
+    def live_jpeg(self) -> bytes:
+        """That frame with its reading drawn on. It is encoded only when asked for, and once for all pages."""
+        shown, encoded = self._shown, self._encoded
+        if shown is None:
+            raise Conflict("The camera has not sent a picture yet.")
+        if encoded is None or encoded[0] is not shown[0]:
+            encoded = self._encoded = shown[0], drawn_jpeg(shown[0].bgr, shown[1])
+        return encoded[1]
+
+    def _run(self) -> None:
+        while not self._stopping.is_set():
+            try:
+                self._fit_game()
+                self._look(self._camera.read())
+            except VideoEnded as end:
+                if self._watching and self.frame:
+                    self._pass_on(self.frame, self._watching[0].finish())
+                self._table.report("camera", f"{end}. {TYPE_INSTEAD}")
+                return
+            except CameraError as fault:
+                self._start_afresh(f"{fault}. {TYPE_INSTEAD}")
+            except Exception as fault:  # whatever a frame does to the models, the evening has to go on
+                self._start_afresh(f"Reading the picture failed ({fault!r}). {TYPE_INSTEAD}")
+                self._stopping.wait(RETRY_S)
+
+    def _start_afresh(self, notice: str) -> None:
+        """What lies in the tray when pictures return may have been typed meanwhile, so it is not a throw."""
+        if self._watching:
+            self._watch(self._watching[0].reader)
+        self.tray.camera_restarted()
+        if not self._stopping.is_set():
+            self._table.report("camera", notice)
+
+    def _fit_game(self) -> None:
+        expected = self._table.expected
+        if expected is None:
+            return
+        if expected.pieces != self._kind:
+            self._kind, self._watching, notice = expected.pieces, None, None
+            try:
+                self._watch(self._reader_for(expected.pieces))
+            except UnknownKind:
+                notice = f"The camera cannot read this game's pieces ({expected.pieces}). {TYPE_INSTEAD}"
+            except ModelError as error:
+                notice = f"{error}. {TYPE_INSTEAD}"
+            self._table.report("pieces", notice)
+        if self._watching:  # kept pieces may have been lifted out, and then any number in view can be right
+            self._watching[0].count = None if expected.kept or expected.keepable else expected.count
+
+    def _watch(self, reader: Reader) -> None:
+        self._watching = Watcher(reader, live=True), BankZone(reader)
+
+    def _look(self, frame: Frame) -> None:
+        profile, showing = self.tray.update(frame), None
+        if self._recording:
+            self._recording.add(frame)
+        if self._watching:
+            watcher, bank = self._watching
+            watcher.reader.area = None if profile is None else profile.area
+            holds = bank.update(frame, profile)
+            self._pass_on(frame, watcher.update(frame))
+            if holds:
+                self._table.press_hold()
+            showing = watcher.showing
+        self._shown = frame, showing
+        self._table.report("camera", None)
+
+    def _pass_on(self, frame: Frame, reading: Reading | None) -> None:
+        if self._watching and reading and (throw := self._watching[1].throw_in(reading)) and throw.pieces:
+            self._table.see(throw, pictures_of(frame.bgr, throw))

@@ -1,0 +1,98 @@
+"""Puts the routes, the page and the guard together."""
+
+import io
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import Any, Literal
+
+import segno
+from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp
+
+from knuckle.errors import Conflict, NotFound, StorageError
+from knuckle.table.rig.camera_loop import CameraLoop
+from knuckle.table.routes.camera import camera_routes
+from knuckle.table.routes.fairness import fairness_routes
+from knuckle.table.routes.page import game_routes, play_routes
+from knuckle.table.routes.programs import program_routes
+from knuckle.table.routes.teaching import teacher_routes
+from knuckle.table.table import Table
+from knuckle.table.teacher import Teacher
+from knuckle.web.addresses import Links, is_own_host, lan_address
+from knuckle.web.guard import Guard, refusal
+from knuckle.web.static_files import mount_static
+from knuckle.web.tokens import Tokens
+from knuckle_calibration import CalibrationError
+from knuckle_rules import IllegalMove, RulesError
+
+STATIC = Path(__file__).parent.parent / "static"
+
+_STATUSES = {RulesError: 400, CalibrationError: 400, NotFound: 404, IllegalMove: 409, Conflict: 409, StorageError: 507}
+
+
+def build_site(
+    table: Table,
+    camera_loop: CameraLoop | None,
+    tokens: Tokens | None = None,
+    lan: bool = False,
+    pieces: str | None = None,
+    teacher: Teacher | None = None,
+) -> ASGIApp:
+    """`pieces` is the kind that the page offers first, in games that can be played with several."""
+    site = FastAPI(openapi_url=None)
+    for routes in program_routes(table), fairness_routes(table), play_routes(table), game_routes(table, pieces):
+        site.include_router(routes)
+    site.include_router(_entry_routes(camera_loop, tokens, lan))
+    if camera_loop:
+        site.include_router(camera_routes(camera_loop))
+    if teacher:
+        site.include_router(teacher_routes(teacher))
+    mount_static(site, STATIC)
+    for error, status in _STATUSES.items():
+        site.add_exception_handler(error, partial(_refuse, status))
+    site.add_exception_handler(HTTPException, partial(_refuse, 400))
+    site.add_exception_handler(RequestValidationError, lambda *_: refusal(400, "The request is not understood."))
+    return Guard(site, tokens, lan)
+
+
+def _refuse(status: int, _: Request, error: Exception) -> Response:
+    return refusal(error.status_code, error.detail) if isinstance(error, HTTPException) else refusal(status, error)
+
+
+def _entry_routes(camera_loop: CameraLoop | None, tokens: Tokens | None, lan: bool) -> APIRouter:
+    """The pages, and the links that let others in."""
+    routes = APIRouter()
+
+    def links_for(request: Request) -> Links:
+        if not request.state.may_play:
+            raise HTTPException(403, "Only players can invite others.")
+        url = request.base_url
+        if lan and is_own_host(url.hostname or "", lan=False):  # "localhost" would lead a phone to itself
+            url = url.replace(hostname=lan_address() or url.hostname)
+        return Links.at(str(url).rstrip("/"), tokens)
+
+    @routes.api_route("/", methods=["GET", "HEAD"], include_in_schema=False)
+    async def page() -> Response:
+        return FileResponse(STATIC / "index.html")
+
+    @routes.get("/overlay")
+    async def overlay() -> Response:
+        return FileResponse(STATIC / "overlay.html")
+
+    @routes.get("/api/page/hello")
+    async def hello(request: Request) -> dict[str, Any]:
+        may_play = request.state.may_play
+        links = asdict(links_for(request)) if may_play else None
+        return {"may_play": may_play, "camera": camera_loop is not None, "lan": lan, "links": links}
+
+    @routes.get("/api/page/qr/{link}")
+    def qr_code(request: Request, link: Literal["play", "view"]) -> Response:
+        picture = io.BytesIO()
+        segno.make_qr(getattr(links_for(request), link)).save(picture, kind="png", scale=8, border=3)
+        return Response(picture.getvalue(), media_type="image/png")
+
+    return routes

@@ -1,1 +1,0 @@
-"""The table over HTTP: who may ask, the routes, and the server."""

@@ -1,0 +1,100 @@
+"""Stands before every route: checks Host, Origin, the token and the request's size."""
+
+import secrets
+from urllib.parse import urlsplit
+
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from knuckle.web.addresses import is_own_host
+from knuckle.web.tokens import Tokens
+
+LARGEST_BODY_BYTES = 16_384
+READS = ("GET", "HEAD")
+_POLICY = "default-src 'self'; img-src 'self' blob:; base-uri 'none'; form-action 'none'"
+_HEADERS = [(b"x-content-type-options", b"nosniff"), (b"referrer-policy", b"no-referrer")]
+
+
+def refusal(status: int, message: object) -> Response:
+    return JSONResponse({"message": str(message)}, status, {"WWW-Authenticate": "Bearer"} if status == 401 else None)
+
+
+class Guard:
+    """Leaves `request.state.may_play` for the routes."""
+
+    def __init__(self, app: ASGIApp, tokens: Tokens | None, lan: bool) -> None:
+        self._app, self._tokens, self._lan = app, tokens, lan
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = Request(scope, receive)
+        try:
+            self._check_sender(request)
+            request.state.may_play = _is_static(scope["path"]) or self._may_play(request)
+            unread = [{"type": "http.request", "body": await _body(request)}]
+        except HTTPException as error:
+            await refusal(error.status_code, error.detail)(scope, receive, send)
+            return
+        except ClientDisconnect:
+            return
+
+        async def receive_again() -> Message:
+            return unread.pop() if unread else await receive()
+
+        async def send_guarded(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], *_headers(scope["path"])]
+            await send(message)
+
+        await self._app(scope, receive_again, send_guarded)
+
+    def _check_sender(self, request: Request) -> None:
+        host = request.headers.get("host", "").lower()
+        try:
+            name = urlsplit(f"//{host}").hostname or ""
+        except ValueError:
+            name = ""
+        if not is_own_host(name.rstrip("."), self._lan):
+            raise HTTPException(403, "knuckle does not answer to that name. Use the address that it printed.")
+        if request.headers.get("origin", f"http://{host}").lower() != f"http://{host}":
+            raise HTTPException(403, "Pages from other sites may not use knuckle.")
+
+    def _may_play(self, request: Request) -> bool:
+        if self._tokens is None:
+            return True
+        scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
+        bearer = bearer.strip() if scheme.lower() == "bearer" else ""
+        if _same(bearer, self._tokens.play):
+            return True
+        if not _same(bearer or request.query_params.get("token", ""), self._tokens.view):
+            raise HTTPException(401, "This page needs its token. Scan its QR code, or send Authorization: Bearer T.")
+        if request.method not in READS:
+            raise HTTPException(403, "This token can only watch. Scan the players' QR code to play.")
+        return False
+
+
+def _is_static(path: str) -> bool:
+    return path == "/" or path.startswith("/static/")
+
+
+def _same(given: str, token: str) -> bool:
+    return secrets.compare_digest(given.encode(errors="replace"), token.encode())
+
+
+def _headers(path: str) -> list[tuple[bytes, bytes]]:
+    framing = "" if path == "/overlay" else "; frame-ancestors 'none'"
+    caching = b"no-cache" if _is_static(path) else b"no-store"
+    return [*_HEADERS, (b"content-security-policy", f"{_POLICY}{framing}".encode()), (b"cache-control", caching)]
+
+
+async def _body(request: Request) -> bytes:
+    too_large = HTTPException(413, f"A request holds at most {LARGEST_BODY_BYTES:,} bytes.")
+    if int(request.headers.get("content-length", 0)) > LARGEST_BODY_BYTES:
+        raise too_large
+    body = b""
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > LARGEST_BODY_BYTES:
+            raise too_large
+    return body

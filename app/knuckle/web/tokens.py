@@ -1,0 +1,55 @@
+"""The two tokens of a table that others can reach: one to play, and one only to watch."""
+
+import json
+import os
+import re
+import secrets
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+from knuckle.errors import StorageError
+
+TOKENS_FILE = "tokens.json"
+TOKENS_VERSION = 1
+TOKEN_BYTES = 16
+_FITS_A_HEADER = re.compile(r"[!-~]{1,200}")
+
+
+@dataclass(frozen=True)
+class Tokens:
+    play: str
+    view: str
+
+
+def is_token(text: str) -> bool:
+    return _FITS_A_HEADER.fullmatch(text) is not None
+
+
+def lasting_tokens(folder: Path, play: str | None = None) -> Tokens:
+    """The folder's tokens, made the first time that they are wanted. `play` stands in for the stored one."""
+    path = folder / TOKENS_FILE
+    try:
+        if not path.exists():
+            _write(path, Tokens(secrets.token_urlsafe(TOKEN_BYTES), secrets.token_urlsafe(TOKEN_BYTES)))
+        stored = json.loads(path.read_bytes())
+        if stored["version"] > TOKENS_VERSION:
+            raise StorageError(f"{path} was written by a newer knuckle. Upgrade, or give --data another folder.")
+        tokens = Tokens(stored["play"], stored["view"])
+        if not (is_token(tokens.play) and is_token(tokens.view)):
+            raise ValueError(tokens)
+    except OSError as error:
+        raise StorageError(f"{path} cannot be used: {error.strerror}. Give --data a folder of your own.") from error
+    except (KeyError, TypeError, ValueError) as error:
+        raise StorageError(f"{path} is damaged. Delete it, and scan the new QR codes.") from error
+    return replace(tokens, play=play) if play else tokens
+
+
+def _write(path: Path, tokens: Tokens) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_suffix(".tmp")
+    draft.touch(0o600)
+    with draft.open("w", encoding="utf-8") as file:
+        json.dump({"version": TOKENS_VERSION} | asdict(tokens), file)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)

@@ -1,0 +1,1 @@
+"""Finds a tray or a bowl in a picture."""

@@ -1,0 +1,1 @@
+"""What is known about one camera over one tray, and its file."""

@@ -1,0 +1,1 @@
+"""The printable marker sheet, and what a picture of it measures."""

@@ -1,0 +1,1 @@
+"""Packs: models taught from a player's own pieces."""

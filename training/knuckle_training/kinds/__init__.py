@@ -1,0 +1,14 @@
+"""The kinds of piece that the renderer can draw. A folder here whose `shape.py` has a `KIND` adds one."""
+
+import importlib
+from functools import cache
+from pathlib import Path
+
+from knuckle_training.kinds.kind import Kind
+
+
+@cache
+def kinds() -> dict[str, Kind]:
+    folders = sorted(shape.parent.name for shape in Path(__file__).parent.glob("*/shape.py"))
+    found = (importlib.import_module(f"{__name__}.{folder}.shape").KIND for folder in folders)
+    return {kind.name: kind for kind in found}

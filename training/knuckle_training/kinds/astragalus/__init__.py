@@ -1,0 +1,1 @@
+"""Sheep's knucklebones."""

@@ -1,0 +1,1 @@
+"""What several kinds are made with: cubes, tetrahedra, pips, lettering and sculpting."""

@@ -1,0 +1,1 @@
+"""The pigs of Pass the Pigs."""

@@ -1,0 +1,1 @@
+"""Senet sticks."""

@@ -1,0 +1,1 @@
+"""Tesserae for Tali."""

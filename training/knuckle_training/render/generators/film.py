@@ -1,0 +1,233 @@
+"""Clips of throws in a tray, written as a script: throw, wait, collect, and so on."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from knuckle_training.kinds import kinds
+from knuckle_training.randomness import Rng
+from knuckle_training.render import props
+from knuckle_training.render.generators.pairs import true_gap_mm
+from knuckle_training.render.geometry import UP, Array, direction, moved, place, turn
+from knuckle_training.render.gl import draw
+from knuckle_training.render.hands import PALM_HALF_THICKNESS_MM, hand_mesh
+from knuckle_training.render.layouts import Layout, resting, scatter, tumbled
+from knuckle_training.render.material import Layer, Material, shaded
+from knuckle_training.render.physics import TrayWalls, World
+from knuckle_training.render.stage import Camera, Lamp, Lighting, Stage, Thing
+from knuckle_training.sensor import add_noise
+from knuckle_vision.reading import Value
+
+TRAY = TrayWalls(85, sides=4, flare=0.25, height_mm=18)
+FELT, OAK, SKIN = (0.12, 0.42, 0.3), (0.62, 0.45, 0.28), (0.78, 0.58, 0.48)
+POSE_EVERY_S = 1 / 125
+REACH_S = 0.4  # for a hand to come in, or to go
+MOST_TRIES = 5000
+LARGEST_RADIUS_MM = 36  # a longer piece is scaled down, to have room to fall in the tray
+ABREAST = 0.5  # in radii, the least distance between the middles of sticks
+OFFSTAGE = np.array([-330.0, -40, 60])
+
+Poses = Mapping[int, Array]
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    poses: Poses = field(default_factory=dict)
+    extras: tuple[Thing, ...] = ()
+
+
+@dataclass(frozen=True)
+class Rest:
+    time_s: float
+    values: tuple[Value, ...]
+
+
+class Film:
+    """`rests` is the truth: when each throw stopped, and everything that lay in the tray then."""
+
+    def __init__(self, kind: str, count: int, seed: int, size_wh: tuple[int, int] = (640, 480)) -> None:
+        self.rests: list[Rest] = []
+        self.length_s = 0.0
+        self._rng = rng = Rng(seed, f"film/{kind}")
+        self._kind, self._shape, self._count = kinds()[kind], kinds()[kind].shape(rng), count
+        if self._shape.radius_mm > LARGEST_RADIUS_MM:
+            self._shape = replace(self._shape, scale=self._shape.scale * LARGEST_RADIUS_MM / self._shape.radius_mm)
+        self.material = self._kind.material(rng, self._shape)
+        self._hand = Thing(hand_mesh(seed, curl=0.4), Material(SKIN, shine=0.04, glow=0.25), place())
+        self._lying: Poses = {}
+        self._shots: list[tuple[float, Callable[[float], Moment]]] = []
+        self._stage = _tray_stage(rng, size_wh)
+
+    def wait(self, seconds: float) -> None:
+        still = Moment(self._lying)
+        self._shoot(seconds, lambda _: still)
+
+    def throw(
+        self,
+        wanted: Sequence[Value] | None = None,
+        touching: bool = False,
+        suits: Callable[[Array], bool] | None = None,
+    ) -> None:
+        """Throw the pieces that are not in the tray: again and again, off camera, until they land as wanted.
+
+        `suits` may turn a throw down, given the picture of its rest.
+        """
+        for _ in range(MOST_TRIES):
+            flight = self._flight()
+            rest = Moment(flight[-1])
+            if self._lands_well(rest.poses, wanted, touching) and (suits is None or suits(self._draw(rest))):
+                break
+        else:
+            raise ValueError(f"the pieces did not land as {wanted} in {MOST_TRIES} throws")
+        release, lying, flight_s = np.array([-55.0, 0, 85]), self._lying, len(flight) * POSE_EVERY_S
+        self._shoot(REACH_S * 0.6, lambda part: Moment(lying, (self._hand_at(_glide(OFFSTAGE, release, part)),)))
+
+        def flying(part: float) -> Moment:
+            hand = self._hand_at(_glide(release, OFFSTAGE, part * flight_s / (REACH_S * 0.8)))
+            return Moment(flight[int(part * (len(flight) - 1))], (hand,))
+
+        self._shoot(flight_s, flying)
+        self._come_to_rest(flight[-1])
+
+    def collect(self, which: Sequence[int] | None = None) -> None:
+        """A hand takes some of the pieces away, or all of them, one grab for each."""
+        left = list(self._lying if which is None else which)
+        at = OFFSTAGE
+        while left:
+            over = self._lying[left[0]][:3, 3] * (1, 1, 0) + (-25, 0, 50)
+            self._move_hand(at, over, REACH_S if at is OFFSTAGE else REACH_S / 3)
+            self._lying, at = {index: pose for index, pose in self._lying.items() if index != left[0]}, over
+            left.pop(0)
+        self._move_hand(at, OFFSTAGE, REACH_S)
+
+    def set_down(self, layout: Layout | None = None) -> None:
+        """A hand leaves the missing pieces side by side, or as in the layout, without throwing them."""
+        poses = self._side_by_side() if layout is None else dict(enumerate(layout.poses))
+        over = np.mean([pose[:3, 3] for pose in poses.values()], 0) * (1, 1, 0) + (-10, 0, 52)
+        self._move_hand(OFFSTAGE, over, REACH_S)
+        self._lying = {**self._lying, **poses}
+        self._move_hand(over, OFFSTAGE, REACH_S)
+
+    def hold_in_view(self, seconds: float) -> None:
+        """An open hand brings the missing pieces in, keeps still, and takes them out again."""
+        middle, poses, lying = np.array([0.0, 0, 45]), self._side_by_side(), self._lying
+
+        def held(palm: Array) -> Moment:
+            lift = place(palm + UP * PALM_HALF_THICKNESS_MM)
+            hand = replace(self._hand, pose=place(palm, turn((1, 0, 0), math.pi)))
+            return Moment({**lying, **{index: lift @ pose for index, pose in poses.items()}}, (hand,))
+
+        still = held(middle)
+        self._shoot(REACH_S, lambda part: held(_glide(OFFSTAGE, middle, part)))
+        self._shoot(seconds, lambda _: still)
+        self._shoot(REACH_S, lambda part: held(_glide(middle, OFFSTAGE, part)))
+
+    def lift_cup(self) -> None:
+        """An upturned cup slides in, waits, and is lifted off the pieces."""
+        poses, leather = self._side_by_side(), Material((0.3, 0.16, 0.1))
+
+        def cup(at: Array) -> tuple[Thing]:
+            return (Thing(props.turned("cap"), leather, place(at, scale=(42, 42, 70))),)
+
+        self._shoot(REACH_S, lambda part: Moment({}, cup(_glide(OFFSTAGE, np.zeros(3), part))))
+        self._shoot(0.4, lambda _: Moment({}, cup(np.zeros(3))))
+        self._shoot(
+            REACH_S * 1.5, lambda part: Moment(poses, cup(_glide(np.zeros(3), OFFSTAGE, part) + UP * 90 * part**0.5))
+        )
+        self._come_to_rest(poses)
+
+    def frames(self, fps: float, noise: float = 2.0) -> Iterator[tuple[float, Array]]:
+        """Each frame's time and BGR picture."""
+        rng, drawn, picture, frame = Rng(0, "grain"), None, np.empty(0), 0
+        start_s = 0.0
+        for seconds, shot in self._shots:
+            while frame / fps < start_s + seconds:
+                if (moment := shot((frame / fps - start_s) / seconds)) is not drawn:
+                    drawn, picture = moment, self._draw(moment)
+                yield frame / fps, add_noise(rng, picture, noise) if noise else picture
+                frame += 1
+            start_s += seconds
+
+    def _draw(self, moment: Moment) -> Array:
+        scale = place(scale=self._shape.scale)
+        pieces = (Thing(self._shape.mesh, self.material, pose @ scale) for pose in moment.poses.values())
+        return draw(replace(self._stage, things=(*moment.extras, *pieces, *self._stage.things)))[0]
+
+    def _shoot(self, seconds: float, shot: Callable[[float], Moment]) -> None:
+        self._shots.append((seconds, shot))
+        self.length_s += seconds
+
+    def _hand_at(self, palm: Array) -> Thing:
+        return replace(self._hand, pose=place(palm, turn(UP, 0.15)))
+
+    def _move_hand(self, start: Array, end: Array, seconds: float) -> None:
+        lying = self._lying
+        self._shoot(seconds, lambda part: Moment(lying, (self._hand_at(_glide(start, end, part)),)))
+
+    def _come_to_rest(self, poses: Poses) -> None:
+        self._lying = poses
+        self.rests.append(Rest(self.length_s, tuple(self._shape.showing(pose)[0] for pose in poses.values())))
+
+    def _missing(self) -> list[int]:
+        return [index for index in range(self._count) if index not in self._lying]
+
+    def _side_by_side(self) -> Poses:
+        if self._kind.crosses:
+            rows = (np.arange(self._count) - (self._count - 1) / 2) * self._shape.radius_mm * ABREAST
+            return {i: resting(self._rng, self._shape, np.array([0, rows[i]]), 0) for i in self._missing()}
+        spots = scatter(self._rng, [self._shape] * len(self._missing()), self._shape.radius_mm)
+        return {
+            index: resting(self._rng, self._shape, spot) for index, spot in zip(self._missing(), spots, strict=True)
+        }
+
+    def _flight(self) -> list[Poses]:
+        rng, world = self._rng, World([self._shape] * self._count, TRAY)
+        for index, pose in self._lying.items():
+            world.put(index, pose)
+        for index, pose in self._side_by_side().items():
+            velocity = direction(rng.around(0.7)) * rng.uniform(250, 520)
+            rotation = turn((1, 0, 0), rng.angle()) if self._kind.crosses else tumbled(rng)
+            world.put(index, place(pose[:3, 3] + (-45, 0, 35), rotation), velocity, rng.numpy.normal(0, 14, 3))
+        return [dict(enumerate(world.poses)) for _ in world.run(2.5, POSE_EVERY_S)]
+
+    def _lands_well(self, poses: Poses, wanted: Sequence[Value] | None, touching: bool) -> bool:
+        values, tilts_deg = zip(*map(self._shape.showing, poses.values()), strict=True)
+        reach_mm = max(
+            np.abs(moved(self._shape.mesh.samples[0] * self._shape.scale, pose)[:, :2]).max() for pose in poses.values()
+        )
+        spots = np.array([pose[:3, 3] for pose in poses.values()])
+        gaps_mm = np.linalg.norm(spots[:, None] - spots, axis=-1) + np.eye(len(spots)) * 1e3
+        if touching:
+            pair = Layout((self._shape,) * 2, tuple(poses.values()), None)
+            side_by_side = max(tilts_deg) < 12 and 1 < gaps_mm.min() / self._shape.radius_mm < 2
+            placed = side_by_side and true_gap_mm(pair) < 0.1
+        elif self._kind.crosses:
+            placed = max(tilts_deg) < self._kind.cocked_deg / 2 and gaps_mm.min() > self._shape.radius_mm * ABREAST
+        else:
+            placed = max(tilts_deg) < 5 and gaps_mm.min() > self._shape.radius_mm * 2
+        clear = placed and reach_mm < TRAY.radius_mm - 2
+        return bool(clear) and (wanted is None or sorted(map(str, values)) == sorted(map(str, wanted)))
+
+
+def _glide(start: Array, end: Array, part: float) -> Array:
+    part = min(part, 1)
+    return np.asarray(start + (end - start) * part * part * (3 - 2 * part))
+
+
+def _tray_stage(rng: Rng, size_wh: tuple[int, int]) -> Stage:
+    felt = Material(FELT, (Layer.random(rng, "grain", 220, shaded(FELT, 0.75), 0.5),), shine=0.01)
+    oak = Material(OAK, (Layer.random(rng, "wood", 400, shaded(OAK, 0.6), 0.7),))
+    walls, lining = props.tray_things(rng, TRAY, felt)
+    span_mm = TRAY.radius_mm * 2.4 * max(1, size_wh[0] / size_wh[1])
+    lamps = (
+        Lamp(np.array([220.0, 260, 520]), (0.62, 0.59, 0.54), 0.2),
+        Lamp(np.array([-300.0, -100, 500]), (0.1,) * 3, 0.5),
+    )
+    return Stage(
+        (replace(walls, material=Material(shaded(OAK, 0.5))), lining),
+        props.table(oak, -0.1),
+        Lighting(lamps, (0.52, 0.53, 0.55), Layer()),
+        Camera(np.array([0.0, -45, 380]), np.zeros(3), span_mm, size_wh),
+    )

@@ -1,0 +1,126 @@
+"""One labelled picture a seed."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from knuckle_training.kinds import kinds
+from knuckle_training.kinds.kind import Kind
+from knuckle_training.randomness import Rng
+from knuckle_training.render import props
+from knuckle_training.render.geometry import UP, Array, direction, moved, place, turn
+from knuckle_training.render.gl import draw
+from knuckle_training.render.hands import PALM_HALF_THICKNESS_MM, hand_mesh, skin
+from knuckle_training.render.labelling import label
+from knuckle_training.render.layouts import Layout, lay_out
+from knuckle_training.render.material import shaded, surface, varied
+from knuckle_training.render.stage import HAND_ID, Camera, Lighting, Stage, Thing
+from knuckle_training.scenes import Scene, encode_mask, encode_picture
+
+SIDE_PX = 416
+SEEDS_PER_LAYOUT = 5  # physics costs more than drawing, so neighbouring seeds dress the same throw differently
+
+
+def render_scene(kind_name: str, seed: int) -> Scene:
+    """Pieces of one kind on some surface, before a camera's faults are added (see `knuckle_training.sensor`)."""
+    rng, kind = Rng(seed, f"scene/{kind_name}"), kinds()[kind_name]
+    layout = lay_out(kind_name, seed // SEEDS_PER_LAYOUT)
+    return photograph(rng, kind, layout, _camera(rng, kind, layout))
+
+
+def photograph(rng: Rng, kind: Kind, layout: Layout, camera: Camera, busy: bool = True) -> Scene:
+    """Dress, light and draw a layout. A `busy` scene may have clutter and hands, or no pieces at all."""
+    held = busy and layout.tray is None and len(layout.shapes) <= 5 and rng.flip(0.08)
+    pieces = [] if busy and rng.flip(0.04) else dress(rng, kind, layout)
+    top = surface(rng, max(camera.span_mm, 120))
+    if pieces and rng.flip(0.15):  # white on white, wood on wood
+        top = replace(top, colour=varied(rng, shaded(pieces[0].material.colour, 0.93), 0.08))
+
+    clutter = [] if held or not busy else _clutter(rng, camera, layout)
+    things = [*pieces, *clutter]
+    if held or (busy and rng.flip(0.17)):
+        things.append(_cupped_hand(rng, layout) if held else _reaching_hand(rng, camera))
+    if layout.tray is not None:
+        things += props.tray_things(rng, layout.tray, top if rng.flip(0.7) else None)
+        top = surface(rng, camera.span_mm)
+    elif not held and rng.flip(0.2):
+        things.append(props.sheet(rng, somewhere(rng, camera), camera.span_mm))
+    floor = props.table(top, -rng.uniform(35, 90) if held else -0.1)
+
+    bgr, ids = draw(Stage(tuple(things), floor, Lighting.random(rng, camera), camera))
+    labels = (label(kind, layout.shapes[piece.id - 1], piece, camera, ids, held) for piece in pieces)
+    return Scene(
+        encode_picture(bgr),
+        tuple(found for found in labels if found.visible > 0.03),
+        encode_mask(ids == HAND_ID),
+        tuple(decoy(thing, camera) for thing in clutter),
+    )
+
+
+def dress(rng: Rng, kind: Kind, layout: Layout) -> list[Thing]:
+    """The layout's pieces, as a matching set or as a mixed bag."""
+    matching = {shape: kind.material(rng, shape) for shape in dict.fromkeys(layout.shapes)} if rng.flip(0.35) else {}
+    return [
+        Thing(shape.mesh, matching.get(shape) or kind.material(rng, shape), pose @ place(scale=shape.scale), number)
+        for number, (shape, pose) in enumerate(zip(layout.shapes, layout.poses, strict=True), 1)
+    ]
+
+
+def _camera(rng: Rng, kind: Kind, layout: Layout) -> Camera:
+    spots = np.array([pose[:3, 3] for pose in layout.poses])
+    size_mm = (1.3 if kind.crosses else 2) * max(shape.radius_mm for shape in layout.shapes)
+    span_mm = (float(np.ptp(spots[:, :2], axis=0).max()) + size_mm * 1.3) * rng.uniform(0.9, 1.4)
+    span_mm = min(max(span_mm, size_mm * rng.spread(2.2, 8)), size_mm * 11)
+    tilt_deg = rng.triangular(0, kind.steepest_view_deg, kind.steepest_view_deg / 4)
+    return aim(rng, kind, layout, span_mm, tilt_deg, SIDE_PX)
+
+
+def aim(
+    rng: Rng, kind: Kind, layout: Layout, span_mm: float, tilt_deg: float, side_px: int, wander: float = 0.15
+) -> Camera:
+    """A camera that looks at the middle of the pieces, or up to `wander` of its picture's width aside."""
+    spots = np.array([pose[:3, 3] for pose in layout.poses])
+    target = (spots.min(0) + spots.max(0)) / 2 + direction(rng.angle()) * span_mm * rng.uniform(0, wander)
+    distance_mm = max(span_mm * rng.spread(1.2, 5), 110)
+    roll = rng.angle() if tilt_deg < kind.upright_from_deg else rng.around(0.35)
+    eye = target + direction(rng.angle(), math.radians(tilt_deg)) * distance_mm
+    return Camera(eye, target, span_mm, (side_px, side_px), roll)
+
+
+def somewhere(rng: Rng, camera: Camera) -> Array:
+    return np.asarray(camera.target * (1, 1, 0) + direction(rng.angle()) * camera.span_mm * rng.uniform(0.1, 0.6))
+
+
+def _clutter(rng: Rng, camera: Camera, layout: Layout) -> list[Thing]:
+    spots = np.array([pose[:2, 3] for pose in layout.poses])
+    radii_mm = np.array([shape.radius_mm for shape in layout.shapes])
+
+    def clear_of_pieces(thing: Thing) -> bool:
+        points = moved(thing.mesh.samples[0], thing.pose)[:, None, :2]
+        return bool((np.linalg.norm(points - spots, axis=-1) > radii_mm * 0.8).all())
+
+    tries = rng.choice([0, 0, 2, 4, 9])
+    return [*filter(clear_of_pieces, (props.clutter(rng, somewhere(rng, camera)) for _ in range(tries)))]
+
+
+def decoy(thing: Thing, camera: Camera) -> tuple[float, float, float]:
+    pixels = camera.pixels(moved(thing.mesh.samples[0], thing.pose))
+    x, y = pixels.mean(0)
+    return float(x), float(y), float(np.sqrt(np.linalg.eigvalsh(np.cov(pixels.T))[0]) * 3.5)
+
+
+def _reaching_hand(rng: Rng, camera: Camera) -> Thing:
+    mesh, heading = hand_mesh(rng.pooled(24)), rng.angle()
+    scale = rng.uniform(0.55, 1.05) * min(1, camera.span_mm / 130)
+    rotation = turn(UP, heading) @ turn((0, 1, 0), rng.uniform(0, 0.4)) @ turn((1, 0, 0), rng.gauss(0, 1.2))
+    palm = camera.target - direction(heading + rng.around(0.5)) * (camera.span_mm * rng.uniform(0, 0.5) + 40 * scale)
+    palm[2] = rng.uniform(2, 25) - (mesh.points @ rotation[2]).min() * scale
+    return Thing(mesh, skin(rng), place(palm, rotation, scale), HAND_ID)
+
+
+def _cupped_hand(rng: Rng, layout: Layout) -> Thing:
+    middle = np.mean([pose[:3, 3] for pose in layout.poses], 0) * (1, 1, 0)
+    rotation = turn(UP, rng.angle()) @ turn((1, 0, 0), math.pi)
+    palm = middle - rotation[:, 0] * rng.uniform(0, 35) - UP * (PALM_HALF_THICKNESS_MM - 2)
+    return Thing(hand_mesh(rng.pooled(24)), skin(rng), place(palm, rotation), HAND_ID)

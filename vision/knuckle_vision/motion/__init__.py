@@ -1,0 +1,1 @@
+"""From frames to throws: notice motion, track the pieces, and wait for rest."""

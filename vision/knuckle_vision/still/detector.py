@@ -1,0 +1,100 @@
+"""Finds pieces of any size, by running the segmenter at the scales that a picture needs."""
+
+import math
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from knuckle_models.runtime import Array
+from knuckle_models.segmenter import STRIDE, Segmenter
+from knuckle_vision.detection import Detection
+from knuckle_vision.media.resizing import shrink
+from knuckle_vision.slender import BULK_SHARE, long_axis, straightened
+from knuckle_vision.still.hands import Hands
+
+FIRST_PASS_PIXELS = 448 * 252  # what a Pi can afford on every look
+LEAST_SCORE = 0.15  # low, since the classifier has the last word
+# Diameters in the segmenter's input. It is at its best in the middle, and blind outside 7 to 100.
+SMALL_PX, BEST_PX, LARGE_PX, TOO_LARGE_PX = 17, 30, 42, 105
+FAINT_PX = 13  # at this size it overlooks some pieces
+SURE_SCORE = 0.75
+COARSE_STEPS, FINER_STEP = (2.35, 4.7), 4  # between the scales of its passes
+THOROUGH_SCALE = 0.3  # a die 20 px wide still shows
+TILE_PX, TILE_OVERLAP_PX = 896, 64
+MOST_CLOSER_LOOKS = 40
+
+
+class Detector:
+    def __init__(self, segmenter: Segmenter) -> None:
+        self._segmenter = segmenter
+
+    def find(
+        self, bgr: Array, thorough: bool = False, are_pieces: Callable[[list[Detection]], bool] = lambda _: False
+    ) -> tuple[list[Detection], Hands]:
+        """`thorough` also searches a photo for pieces too small to show in the first pass.
+
+        If `are_pieces` vouches for what the first pass saw well, nothing far larger is looked for.
+        """
+        scale = min(1.0, math.sqrt(FIRST_PASS_PIXELS / (bgr.shape[0] * bgr.shape[1])))
+        small = shrink(bgr, scale)
+        first, hands = self._look(small, scale)
+        found = _well_sized(first, scale)
+        sure = [detection for detection in found if detection.score > SURE_SCORE]
+        if not (sure and all(detection.diameter * scale < LARGE_PX for detection in sure) and are_pieces(sure)):
+            for step in COARSE_STEPS:
+                found += _well_sized(self._look(shrink(small, 1 / step), scale / step)[0], scale / step)
+        tiny = [detection for detection in first if detection.bulk * scale < SMALL_PX]
+        found += self._search(bgr, tiny, scale) if thorough else self._closer(bgr, distinct(tiny))
+        return distinct(found), Hands(hands, bgr.shape[1] / small.shape[1] * STRIDE)
+
+    def _search(self, bgr: Array, tiny: list[Detection], scale: float) -> list[Detection]:
+        while scale < THOROUGH_SCALE * 0.85:
+            limit_px, scale = SMALL_PX / scale, min(scale * FINER_STEP, THOROUGH_SCALE)
+            tiny += [detection for detection in self._tiled(shrink(bgr, scale), scale) if detection.bulk < limit_px]
+        found = self._closer(bgr, distinct(tiny))
+        faint = [one.diameter for one in found if one.score > SURE_SCORE and one.diameter * scale < FAINT_PX]
+        if faint and scale < 1:  # where one piece barely showed, others may not have shown at all
+            scale = min(1.0, SMALL_PX * 1.2 / max(faint))
+            found += [one for one in self._tiled(shrink(bgr, scale), scale) if one.diameter < max(faint) * 2]
+        return found
+
+    def _look(self, bgr: Array, scale: float, corner: tuple[float, float] = (0, 0)) -> tuple[list[Detection], Array]:
+        seen = self._segmenter(bgr, LEAST_SCORE)
+        shares = np.array([1 if long_axis(outline) is None else BULK_SHARE for outline in seen.outlines], np.float32)
+        # A large outline is often only half of a piece, so it yields to one from a coarser look.
+        trust = np.sqrt(LARGE_PX / (np.ptp(seen.outlines, axis=1).max(1) * shares)).clip(max=1)
+        return [*map(Detection.of, seen.scores * trust, map(straightened, seen.outlines / scale + corner))], seen.hands
+
+    def _tiled(self, bgr: Array, scale: float) -> Iterator[Detection]:
+        for top in range(0, max(1, bgr.shape[0] - TILE_OVERLAP_PX), TILE_PX - TILE_OVERLAP_PX):
+            for left in range(0, max(1, bgr.shape[1] - TILE_OVERLAP_PX), TILE_PX - TILE_OVERLAP_PX):
+                yield from self._look(
+                    bgr[top : top + TILE_PX, left : left + TILE_PX], scale, (left / scale, top / scale)
+                )[0]
+
+    def _closer(self, bgr: Array, tiny: list[Detection]) -> list[Detection]:
+        """Look again round each tiny detection, at the scale that suits it: it may be two pieces, or none."""
+        found: list[Detection] = []
+        for _ in range(MOST_CLOSER_LOOKS):
+            if not tiny:
+                break
+            centre, scale = tiny[0].centre, min(1.5, BEST_PX / tiny[0].bulk)
+            reach_px = BEST_PX * 2 / scale * (tiny[0].diameter / tiny[0].bulk)
+            left, top = np.maximum(centre - reach_px, 0).astype(int)
+            window = bgr[top : int(centre[1] + reach_px), left : int(centre[0] + reach_px)]
+            seen = self._look(shrink(window, scale), scale, (left, top))[0] if window.size else []
+            found += [detection for detection in seen if np.abs(detection.centre - centre).max() < reach_px * 0.75]
+            tiny = [detection for detection in tiny if np.abs(detection.centre - centre).max() >= reach_px * 0.55]
+        return found + tiny
+
+
+def distinct(detections: list[Detection]) -> list[Detection]:
+    kept: list[Detection] = []
+    for detection in sorted(detections, key=lambda detection: -detection.score):
+        if not any(map(detection.same_as, kept)):
+            kept.append(detection)
+    return kept
+
+
+def _well_sized(detections: list[Detection], scale: float) -> list[Detection]:
+    return [one for one in detections if one.bulk * scale >= SMALL_PX and one.span * scale < TOO_LARGE_PX]

@@ -1,0 +1,114 @@
+"""Reads one picture: find, examine, judge."""
+
+import difflib
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING
+
+import cv2
+import numpy as np
+
+from knuckle_models import contact
+from knuckle_models.card import MODEL_FILE, known_kinds, model_folders, segmenter_folder
+from knuckle_models.classifier import Classifier
+from knuckle_models.runtime import Array
+from knuckle_models.segmenter import Segmenter
+from knuckle_vision.detection import Detection
+from knuckle_vision.reading import Contact, Reading, Reason, Status
+from knuckle_vision.still.contact import judge_contact, may_have_a_mate
+from knuckle_vision.still.detector import Detector, distinct
+from knuckle_vision.still.examiner import Candidate, Examiner
+from knuckle_vision.still.hands import Hands
+from knuckle_vision.still.judging import SURE_PRESENCE, first_reason, sift, to_pieces
+
+if TYPE_CHECKING:  # checking a pack takes libraries that are slow to import
+    from knuckle_models.packs.pack import Pack
+
+MOST_DETECTIONS = 300  # the likeliest are examined; this bounds the time that a busy picture takes
+MOST_PIECES = 100  # with more in view, some may have been passed over, so the reading is unsure
+
+
+class UnknownKind(ValueError):
+    """No model reads this kind of piece."""
+
+
+def parse_kinds(pieces: str, taught: Iterable[str] = ()) -> list[str]:
+    """The kinds in a list such as "d6,pig"."""
+    kinds = list(dict.fromkeys(pieces.lower().replace(",", " ").split()))
+    known = list(dict.fromkeys([*known_kinds(), *taught]))
+    for kind in kinds or [""]:
+        if kind not in known:
+            hint = "".join(f" Did you mean {near}?" for near in difflib.get_close_matches(kind, known, 1))
+            raise UnknownKind(f"knuckle cannot read {kind!r} from pictures; it reads {', '.join(known)}.{hint}")
+    return kinds
+
+
+class Reader:
+    """Holds the models for some kinds of piece.
+
+    `area` is a polygon in pixels, such as a tray's rim, and pieces outside it are ignored. It may change at any time.
+    A pack's models replace the shipped ones for its kinds. Of two packs for one kind, the later counts.
+    """
+
+    def __init__(
+        self, pieces: str = "d6", threads: int | None = None, area: Array | None = None, packs: Sequence["Pack"] = ()
+    ) -> None:
+        folders, taught = model_folders(), {kind: pack for pack in packs for kind in pack.kinds}
+        self.kinds = parse_kinds(pieces, taught)
+        self.packs = [pack for pack in packs if pack in map(taught.get, self.kinds)]  # those in use
+        self.area = area
+        classifiers = [
+            taught[kind].classifier(kind, threads) if kind in taught else Classifier(folders[kind], threads)
+            for kind in self.kinds
+        ]
+        self.values = {classifier.card.name: classifier.card.values for classifier in classifiers}
+        self.examiner = Examiner(classifiers)
+        self._contact = contact.ContactModel(folders["contact"], threads) if contact.KIND in self.kinds else None
+        segmenters = [taught[kind].segmenter if kind in taught else segmenter_folder(kind) for kind in self.kinds]
+        different = {(folder / MODEL_FILE).read_bytes(): folder for folder in segmenters}
+        self._detectors = [Detector(Segmenter(folder, threads)) for folder in different.values()]
+
+    def read(self, bgr: Array, count: int | None = None) -> Reading:
+        candidates: dict[Detection, Candidate] = {}
+
+        def examine(detections: list[Detection]) -> list[Candidate]:
+            new = [detection for detection in detections if detection not in candidates]
+            candidates.update(zip(new, self.examiner.examine(bgr, new), strict=True))
+            return [candidates[detection] for detection in detections]
+
+        detections, _ = self.find(bgr, True, lambda sure: all(one.presence > SURE_PRESENCE for one in examine(sure)))
+        return self.judge(bgr, examine(detections), count)
+
+    def find(
+        self, bgr: Array, thorough: bool = False, are_pieces: Callable[[list[Detection]], bool] = lambda _: False
+    ) -> tuple[list[Detection], Hands]:
+        detections, hands = self._detectors[0].find(bgr, thorough, are_pieces)
+        for detector in self._detectors[1:]:
+            detections = distinct(detections + detector.find(bgr, thorough, are_pieces)[0])
+        return [detection for detection in detections if self.covers(detection.centre)][:MOST_DETECTIONS], hands
+
+    def covers(self, point: Array) -> bool:
+        area = self.area
+        return area is None or cv2.pointPolygonTest(np.asarray(area, np.float32), point.tolist(), False) >= 0
+
+    def judge(
+        self, bgr: Array, candidates: Sequence[Candidate], count: int | None = None, doubt: Reason | None = None
+    ) -> Reading:
+        """The reading that the candidates make. `doubt` is one that the caller has already."""
+        kept, may_be_more = sift(candidates)
+        pieces = to_pieces(kept, (bgr.shape[1], bgr.shape[0]))
+        doubts, touch = [piece.doubt for piece in pieces], None
+        if self._contact is not None and pieces:
+            pigs = [candidate.detection for candidate in kept if candidate.card.name == contact.KIND]
+            touch, sure = judge_contact(self._contact, bgr, pigs)
+            if len(pigs) == len(pieces) == 1 and count is None:
+                sure = not may_have_a_mate(pigs[0], [candidate.detection for candidate in candidates])
+            if touch is not Contact.APART:  # poses do not score then, and pigs that touch often lean or overlap
+                doubts = [reason for reason in doubts if reason in (Reason.CUT_OFF, Reason.TOO_SMALL)]
+            doubts.append(None if sure else Reason.CONTACT)
+        if (count is not None and pieces and len(pieces) != count) or len(pieces) > MOST_PIECES:
+            doubts.append(Reason.WRONG_COUNT)
+        if may_be_more and len(pieces) != count:
+            doubts.append(Reason.LOW_CONFIDENCE)
+        if reason := first_reason([doubt, *doubts]):
+            return Reading(Status.UNSURE, pieces, reason, touch)
+        return Reading(Status.OK if pieces else Status.EMPTY, pieces, contact=touch)
