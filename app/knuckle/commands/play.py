@@ -15,6 +15,7 @@ from knuckle.demos import DEMOS, Demo
 from knuckle.table.options import DataOption, data_folder
 
 if TYPE_CHECKING:
+    from knuckle.table.session import GameChoice
     from knuckle_vision.cameras import Camera
 
 DEFAULT_PORT = 8000

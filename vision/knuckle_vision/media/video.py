@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import av
 import cv2
@@ -161,7 +161,8 @@ def _open(path: str | os.PathLike[str]) -> av.container.InputContainer:
         raise InputError(f"{path} {_IS_A_PHOTO}")
     options = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "file"} | DECODER_LIMITS
     try:
-        return av.open(str(Path(path).absolute()), "r", options=options, **ANY_TAGS)
+        opened = av.open(str(Path(path).absolute()), "r", options=options, **ANY_TAGS)
+        return cast(av.container.InputContainer, opened)
     except PermissionError as error:
         raise InputError(f"{path} cannot be opened: {error.strerror}") from error
     except av.FFmpegError as error:

@@ -58,7 +58,7 @@ class Examiner:
     def examine(
         self, bgr: Array, detections: Sequence[Detection], earlier: Sequence[Sequence[Array]] = ()
     ) -> list[Candidate]:
-        """A candidate for each detection, as the kind that suits it best. `earlier` has plain crops from past frames."""
+        """A candidate for each detection, as the kind that suits it best. `earlier` has crops from past frames."""
         if not detections:
             return []
         ways = {classifier.card.lengthwise for classifier in self._classifiers}
