@@ -6,6 +6,8 @@ from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
+from knuckle_files import decode_text
+
 FORMAT = 1
 SHIPPED = Path(__file__).with_name("weights")
 MODELS_VARIABLE = "KNUCKLE_MODELS"  # names a folder whose models stand in for the shipped ones
@@ -38,7 +40,7 @@ class Card:
     def load(cls, folder: Path) -> "Card":
         path = folder / CARD_FILE
         try:
-            row = json.loads(path.read_bytes())
+            row = json.loads(decode_text(path.read_bytes()))
             if row["format"] <= FORMAT:
                 return cls(**{item.name: row[item.name] for item in fields(cls) if item.name in row})
         except (OSError, ValueError, KeyError, TypeError) as error:

@@ -14,11 +14,12 @@ BLANK = np.full((720, 1280, 3), 140, np.uint8)
 
 
 def test_the_pdf_as_drawn_at_its_stated_size_measures_true():
-    pdf, px_per_mm = sheet_pdf().decode("ascii"), 4
-    assert "/MediaBox [0 0 841.89 595.28]" in pdf  # A4, in points
+    pdf, px_per_mm = sheet_pdf().decode("latin-1"), 4
+    assert "/MediaBox [ 0 0 841.8898 595.2756 ]" in pdf  # A4, in points
+    assert "/PrintScaling /None" in pdf
     assert f"{72 / 25.4:.6f} 0 0 {72 / 25.4:.6f} 0 0 cm" in pdf
     page = np.full((210 * px_per_mm, 297 * px_per_mm), 255, np.uint8)
-    for box in re.findall(r"^([\d.]+) ([\d.]+) ([\d.]+) ([\d.]+) re", pdf, re.MULTILINE):
+    for box in re.findall(r"([\d.]+) ([\d.]+) ([\d.]+) ([\d.]+) re", pdf):
         left, bottom, width, height = (round(float(mm) * px_per_mm) for mm in box)
         page[bottom : bottom + height, left : left + width] = 0
     fit = fit_sheet(np.flipud(page).copy())
@@ -29,7 +30,7 @@ def test_the_pdf_as_drawn_at_its_stated_size_measures_true():
 def test_the_pdfs_index_points_at_its_objects():
     pdf = sheet_pdf()
     offsets = [int(offset) for offset in re.findall(rb"(\d{10}) 00000 n", pdf)]
-    assert [pdf[offset:].split(b"\n")[0] for offset in offsets] == [b"%d 0 obj" % number for number in range(1, 6)]
+    assert [pdf[offset:].split(b"\n")[0] for offset in offsets] == [b"%d 0 obj" % number for number in range(1, 9)]
     assert pdf[int(pdf.split()[-2]) :].startswith(b"xref")
 
 

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -10,11 +9,8 @@ import cv2
 import numpy as np
 
 from knuckle.console.tray_options import tray_area
-from knuckle.errors import AppError
 from knuckle.labelling.kinds import as_spelled
 from knuckle.labelling.proposals import proposed
-from knuckle.table.database import DATABASE_FILE
-from knuckle.table.store import SettledThrow, Store
 from knuckle_calibration import Profile
 from knuckle_training.datasets import By, DataSet, Picture
 from knuckle_training.datasets.pixels import Pixels
@@ -23,6 +19,7 @@ from knuckle_vision.media.frames import Frame
 from knuckle_vision.media.pictures import SUFFIXES, find_pictures
 from knuckle_vision.media.video import Video
 from knuckle_vision.motion.watcher import Watcher
+from knuckle_vision.reading import Reading
 from knuckle_vision.still.reader import Reader
 
 VIDEO_SUFFIXES = {".avi", ".h264", ".hevc", ".m4v", ".mjpeg", ".mkv", ".mov", ".mp4", ".mpg", ".mts", ".ts", ".webm"}
@@ -65,19 +62,15 @@ class Gatherer:
         except InputError as error:
             self.faults.append(str(error))
 
-    def add_table(self, folder: Path) -> None:
+    def add_settled(self, name: str, jpeg: bytes, reading: Reading) -> None:
         """The players gave these values, so they are confirmed, unless it is unclear which piece showed which."""
-        try:
-            if not (folder / DATABASE_FILE).is_file():
-                raise AppError(f"No games are kept in {folder}. Give --data the folder that `knuckle play` used.")
-            with closing(Store(folder)) as store:
-                for throw in store.settled_throws():
-                    bgr = cv2.imdecode(np.frombuffer(throw.jpeg, np.uint8), cv2.IMREAD_COLOR)
-                    if bgr is None:
-                        raise AppError(f"The picture of throw {throw.id} in {folder} is damaged.")
-                    self._add(Pixels(bgr, throw.jpeg, ".jpg"), _settled(throw))
-        except (AppError, InputError) as error:
-            self.faults.append(str(error))
+        bgr = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
+        if bgr is None:
+            raise InputError(f"The table's picture {name} is damaged.")
+        picture = proposed(Picture(name, source="table"), reading)
+        doubtful = {piece.box for piece in reading.pieces if piece.doubt}
+        labels = tuple(label if label.box in doubtful else replace(label, by=By.PERSON) for label in picture.labels)
+        self._add(Pixels(bgr, jpeg, ".jpg"), replace(picture, labels=labels, confirmed=not doubtful))
 
     def _add_photo(self, path: Path) -> None:
         pixels, picture = Pixels.of(path), Picture(path.name, source=path.absolute().parent.name)
@@ -115,10 +108,3 @@ def _is_photo(path: Path) -> bool:
     except InputError:
         return False
     return True
-
-
-def _settled(throw: SettledThrow) -> Picture:
-    picture = proposed(Picture(f"game-{throw.game}-throw-{throw.id}.jpg", source="table"), throw.reading)
-    doubtful = {piece.box for piece in throw.reading.pieces if piece.doubt}
-    labels = tuple(label if label.box in doubtful else replace(label, by=By.PERSON) for label in picture.labels)
-    return replace(picture, labels=labels, confirmed=not doubtful)

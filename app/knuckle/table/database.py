@@ -2,9 +2,11 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+from filelock import FileLock, Timeout
 
 from knuckle.errors import StorageError
 
@@ -18,17 +20,14 @@ def claim(folder: Path) -> Iterator[None]:
     """Make the folder, and keep other tables out of it. The system drops the lock when the process dies."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        lock = sqlite3.connect(folder / LOCK_FILE, timeout=0, isolation_level=None)
-    except (OSError, sqlite3.Error) as error:
-        cause = error.strerror if isinstance(error, OSError) else error
+        lock = FileLock(folder / LOCK_FILE).acquire(blocking=False)
+    except Timeout as error:
+        raise StorageError(f"Another table is using {folder}. Stop it, or give --data another folder.") from error
+    except OSError as error:
         raise StorageError(
-            f"Games cannot be kept in {folder}: {cause}. Give --data a folder you can write to."
+            f"Games cannot be kept in {folder}: {error.strerror}. Give --data a folder you can write to."
         ) from error
-    with closing(lock):
-        try:
-            lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
-        except sqlite3.Error as error:
-            raise StorageError(f"Another table is using {folder}. Stop it, or give --data another folder.") from error
+    with lock:
         yield
 
 

@@ -1,13 +1,13 @@
 """The two tokens of a table that others can reach: one to play, and one only to watch."""
 
 import json
-import os
 import re
 import secrets
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from knuckle.errors import StorageError
+from knuckle_files import decode_text, replacing
 
 TOKENS_FILE = "tokens.json"
 TOKENS_VERSION = 1
@@ -30,8 +30,10 @@ def lasting_tokens(folder: Path, play: str | None = None) -> Tokens:
     path = folder / TOKENS_FILE
     try:
         if not path.exists():
-            _write(path, Tokens(secrets.token_urlsafe(TOKEN_BYTES), secrets.token_urlsafe(TOKEN_BYTES)))
-        stored = json.loads(path.read_bytes())
+            made = Tokens(secrets.token_urlsafe(TOKEN_BYTES), secrets.token_urlsafe(TOKEN_BYTES))
+            with replacing(path, 0o600) as stream:
+                stream.write(json.dumps({"version": TOKENS_VERSION} | asdict(made)).encode())
+        stored = json.loads(decode_text(path.read_bytes()))
         if stored["version"] > TOKENS_VERSION:
             raise StorageError(f"{path} was written by a newer knuckle. Upgrade, or give --data another folder.")
         tokens = Tokens(stored["play"], stored["view"])
@@ -42,14 +44,3 @@ def lasting_tokens(folder: Path, play: str | None = None) -> Tokens:
     except (KeyError, TypeError, ValueError) as error:
         raise StorageError(f"{path} is damaged. Delete it, and scan the new QR codes.") from error
     return replace(tokens, play=play) if play else tokens
-
-
-def _write(path: Path, tokens: Tokens) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_suffix(".tmp")
-    draft.touch(0o600)
-    with draft.open("w", encoding="utf-8") as file:
-        json.dump({"version": TOKENS_VERSION} | asdict(tokens), file)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)

@@ -32,31 +32,20 @@ def pattern() -> Array:
 
 def sheet_pdf() -> bytes:
     """One page of vector drawing, which asks the printer not to scale it."""
-    width, height = (side * _POINTS_PER_MM for side in PAGE_MM)
-    drawing = _drawing()
-    objects = [
-        "<< /Type /Catalog /Pages 2 0 R /ViewerPreferences << /PrintScaling /None >> >>",
-        "<< /Type /Pages /Kids [3 0 R] /Count 1 >>",
-        f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 {width:.2f} {height:.2f}] /Contents 4 0 R"
-        " /Resources << /Font << /F 5 0 R >> >> >>",
-        f"<< /Length {len(drawing)} >>\nstream\n{drawing}\nendstream",
-        "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
-    ]
-    body, index = "%PDF-1.6\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
-    for number, content in enumerate(objects, 1):
-        index += f"{len(body):010} 00000 n \n"
-        body += f"{number} 0 obj\n{content}\nendobj\n"
-    trailer = f"trailer\n<< /Size {len(objects) + 1} /Root 1 0 R >>\nstartxref\n{len(body)}\n%%EOF\n"
-    return (body + index + trailer).encode("ascii")
+    from reportlab.pdfgen.canvas import Canvas
 
-
-def _drawing() -> str:
-    """PDF operators, in mm from the page's bottom left."""
+    page = Canvas(None, [side * _POINTS_PER_MM for side in PAGE_MM], pageCompression=False, invariant=True)
+    page.setTitle("knuckle marker sheet")
+    page.setViewerPreference("PrintScaling", "None")
+    page.scale(_POINTS_PER_MM, _POINTS_PER_MM)
     left, top = (PAGE_MM[0] - SQUARES[0] * SQUARE_MM) / 2, PAGE_MM[1] - 17
-    lines = [f"{_POINTS_PER_MM:.6f} 0 0 {_POINTS_PER_MM:.6f} 0 0 cm"]
+    ink = page.beginPath()  # filled as one shape, so that no hairline shows between rows
     for row, inked in enumerate(pattern()):
         for start, end in np.flatnonzero(np.diff(inked, prepend=False, append=False)).reshape(-1, 2) * CELL_MM:
-            lines.append(f"{left + start:g} {top - (row + 1) * CELL_MM:g} {end - start:g} {CELL_MM:g} re")
-    lines.append(f"{left + 50:g} 15 {RULER_MM} 2 re f")
-    lines += [f"BT /F 3.5 Tf {left:g} {y} Td ({words}) Tj ET" for y, words in zip((22, 15), _CAPTION, strict=True)]
-    return "\n".join(lines)
+            ink.rect(left + start, top - (row + 1) * CELL_MM, end - start, CELL_MM)
+    ink.rect(left + 50, 15, RULER_MM, 2)
+    page.drawPath(ink, stroke=False, fill=True)
+    page.setFont("Helvetica", 3.5)
+    for y, words in zip((22, 15), _CAPTION, strict=True):
+        page.drawString(left, y, words)
+    return bytes(page.getpdfdata())

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 from pydantic import TypeAdapter, ValidationError
 
+from knuckle_files import decode_text
 from knuckle_models.card import CARD_FILE, MODEL_FILE, SEGMENTER, Card, ModelError, model_folders
 from knuckle_models.classifier import CROP_PX, STATES, Classifier, Verdicts
 from knuckle_models.packs.manifest import FORMAT, MANIFEST_FILE, Manifest, Name
@@ -89,7 +90,7 @@ class _StandIn(Classifier):
 
 
 def parse_manifest(data: bytes, path: Path) -> Manifest:
-    text = data.decode(json.detect_encoding(data))
+    text = decode_text(data)
     row = json.loads(text)
     if not isinstance(row, dict) or type(row.get("format")) is not int:
         raise ValueError("it has no format number")
@@ -125,8 +126,7 @@ def _read(path: Path) -> bytes:
 
 
 def _checked_card(folder: Path, manifest: Manifest) -> Card:
-    data = _read(folder / CARD_FILE)
-    _CARD.validate_json(data.decode(json.detect_encoding(data)), strict=True)
+    _CARD.validate_json(decode_text(_read(folder / CARD_FILE)), strict=True)
     card = Card.load(folder)
     _VALUES.validate_python(card.values, strict=True)
     if card.name != manifest.kind or card.role != CLASSIFIER:

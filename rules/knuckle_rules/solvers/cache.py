@@ -7,11 +7,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
-from uuid import uuid4
 
 import numpy as np
 from numpy.typing import NDArray
 from platformdirs import user_cache_path
+
+from knuckle_files import replacing
 
 # Raise this when a table's layout or a solver's answer changes; older files are then never read.
 FORMAT_VERSION = 2
@@ -28,12 +29,6 @@ def cached_table(key: object, solve: Callable[[], NDArray[np.float64]]) -> NDArr
     with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
         return np.asarray(np.load(BytesIO(archive.read("table.npy"))), dtype=np.float64)
     table = solve()
-    draft = path.with_name(f"{uuid4().hex}.npz")
-    with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            np.savez(draft, table=table)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+    with suppress(OSError), replacing(path) as stream:
+        np.savez(stream, table=table)
     return table

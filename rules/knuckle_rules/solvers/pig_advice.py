@@ -1,8 +1,9 @@
 """Hold or throw, and the odds, for a Pig game under its own options."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import Any, Protocol
 
 from knuckle_rules.errors import listed
 from knuckle_rules.odds import Chances, Figure, Number, Odds, mean
@@ -13,11 +14,28 @@ from knuckle_rules.solvers.pig_throws import PigThrows
 from knuckle_rules.solvers.pig_turn import Turn
 from knuckle_rules.views import Advice
 
-if TYPE_CHECKING:
-    from knuckle_rules.games.pig_family import PigFamily
-
 # A longer race is advised as one of the usual length, with the same points still to go.
 STAND_IN_TARGET = 100
+
+
+class PigGame(Protocol):
+    """What the advice needs to know of the game in play."""
+
+    turn_points: int
+    rounds_played: int
+    tie_break: bool
+    settings: Mapping[str, Any]
+    queue: list[Player]
+    entered: list[Player]
+    finalists: list[Player]
+
+    @property
+    def player(self) -> Player: ...
+    @property
+    def active(self) -> list[Player]: ...
+    def hold_fault(self) -> str | None: ...
+    def throw_chances(self) -> PigThrows: ...
+    def assumptions(self) -> list[str]: ...
 
 
 @dataclass(frozen=True)
@@ -48,7 +66,7 @@ def _solve(throws: PigThrows, target: int, entry: int, equal_turns: bool, rounds
     return Solution(Race(throws, target, entry, equal_turns), tuple(simpler))
 
 
-def _solution(game: "PigFamily") -> Solution:
+def _solution(game: PigGame) -> Solution:
     return _solve(game.throw_chances(), *(game.settings[key] for key in ("target", "entry", "equal-turns", "rounds")))
 
 
@@ -56,7 +74,7 @@ def _assuming(assumptions: list[str]) -> str | None:
     return f"This assumes {listed(assumptions, 'and')}." if assumptions else None
 
 
-def advise(game: "PigFamily") -> Advice:
+def advise(game: PigGame) -> Advice:
     me, may_hold = game.player, game.hold_fault() is None
     rivals = [player for player in (game.finalists if game.tie_break else game.active) if player is not me]
     rivals = [player for player in rivals if not player.out]
@@ -77,7 +95,7 @@ def advise(game: "PigFamily") -> Advice:
     return Advice(f"Throw: {me.name} wins {throw:.1%}, against {hold:.1%} by holding", None, (), throw, caveat)
 
 
-def _turn(game: "PigFamily", solved: Race | Rounds, rival: Player) -> Turn:
+def _turn(game: PigGame, solved: Race | Rounds, rival: Player) -> Turn:
     me, seat = game.player, int(rival not in game.queue)
     if isinstance(solved, Rounds):
         rounds_left = min(game.settings["rounds"] - game.rounds_played, MOST_ROUNDS)
@@ -91,7 +109,7 @@ def _turn(game: "PigFamily", solved: Race | Rounds, rival: Player) -> Turn:
     return solved.turn(seat, mine, theirs)
 
 
-def _advise_alone(game: "PigFamily", may_hold: bool) -> Advice:
+def _advise_alone(game: PigGame, may_hold: bool) -> Advice:
     score, points = game.player.score, game.turn_points
     hold_at = max(game.throw_chances().hold_at(score), 1)
     if not game.settings["rounds"]:
@@ -102,7 +120,7 @@ def _advise_alone(game: "PigFamily", may_hold: bool) -> Advice:
     return Advice(f"Throw, and hold from {hold_at} when you may", caveat=caveat)
 
 
-def odds(game: "PigFamily") -> Odds:
+def odds(game: PigGame) -> Odds:
     throws, solution = game.throw_chances(), _solution(game)
     hold_at = throws.hold_at_ignoring_wipes
     turn = throws.turn_scores(hold_at)

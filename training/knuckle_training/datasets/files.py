@@ -1,27 +1,32 @@
-"""Writes and moves files so that a crash leaves the old state or the new one."""
+"""Reads, writes and moves a data set's files, with errors that name them."""
 
-import contextlib
-import os
-import secrets
 from pathlib import Path
 
+from knuckle_files import decode_text, replacing
 from knuckle_training.datasets.errors import DataSetError
+
+MOST_BYTES = 1_000_000_000  # twice the labels of COCO itself
+
+
+def read_text(path: Path) -> str:
+    try:
+        if not path.is_file():
+            raise DataSetError(f"{path} is missing")
+        if path.stat().st_size > MOST_BYTES:
+            raise DataSetError(f"{path} is larger than {MOST_BYTES // 10**6} MB; split it")
+        return decode_text(path.read_bytes())
+    except OSError as error:
+        raise DataSetError(f"{path} cannot be opened: {error.strerror}") from error
+    except ValueError as error:
+        raise DataSetError(f"{path} is not a text file; save it in UTF-8") from error
 
 
 def write_atomically(path: Path, data: bytes) -> None:
-    draft = path.with_name(f".{secrets.token_hex(8)}.tmp")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("wb") as stream:
+        with replacing(path) as stream:
             stream.write(data)
-            stream.flush()
-            os.fsync(stream.fileno())
-        draft.replace(path)
     except OSError as error:
-        with contextlib.suppress(OSError):
-            draft.unlink()
         raise DataSetError(f"cannot write {path}: {error.strerror}; what was saved before is whole") from error
-    _flush_folder(path.parent)
 
 
 def move(path: Path, destination: Path) -> None:
@@ -32,12 +37,3 @@ def move(path: Path, destination: Path) -> None:
             path.replace(destination)
     except OSError as error:
         raise DataSetError(f"cannot move {path}: {error.strerror}") from error
-
-
-def _flush_folder(folder: Path) -> None:
-    with contextlib.suppress(OSError):  # Windows and some network drives cannot
-        handle = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(handle)
-        finally:
-            os.close(handle)

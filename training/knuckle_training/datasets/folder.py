@@ -12,11 +12,10 @@ from pydantic import BaseModel, TypeAdapter
 
 from knuckle_models.runtime import Array
 from knuckle_training.datasets.errors import DataSetError, first_fault
-from knuckle_training.datasets.files import move, write_atomically
+from knuckle_training.datasets.files import move, read_text, write_atomically
 from knuckle_training.datasets.names import clean_name, printable
 from knuckle_training.datasets.picture import UNNAMED_KIND, Face, Picture
 from knuckle_training.datasets.pixels import Pixels
-from knuckle_training.datasets.text import read_text
 from knuckle_training.datasets.twins import fingerprint
 from knuckle_vision.media.pictures import load_picture
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
+from knuckle_files import replacing
 from knuckle_training.scenes import Array
 from knuckle_training.train.muon import Muon
 from knuckle_training.train.networks import Net
@@ -68,9 +69,8 @@ class Trainer:
 
     def _save(self) -> None:
         optimisers = [optimiser.state_dict() for optimiser in self._optimisers]
-        unfinished = self._checkpoint.with_suffix(".part")
-        torch.save((self.step, self.cpu_s, self.network.state_dict(), optimisers), unfinished)
-        unfinished.replace(self._checkpoint)
+        with replacing(self._checkpoint) as stream:
+            torch.save((self.step, self.cpu_s, self.network.state_dict(), optimisers), stream)
 
     def _resume(self) -> None:
         self.step, self.cpu_s, weights, optimisers = torch.load(self._checkpoint, weights_only=True)

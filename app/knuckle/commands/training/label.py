@@ -1,6 +1,6 @@
 """`knuckle label`: add pictures to a data set, and label them in the browser."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -98,6 +98,21 @@ def _checked(pieces: str, known: set[str]) -> str:
     return ",".join(kinds)
 
 
+def _add_table(gatherer: "Gatherer", folder: Path) -> None:
+    from knuckle.errors import AppError
+    from knuckle.table.database import DATABASE_FILE
+    from knuckle.table.store import Store
+
+    try:
+        if not (folder / DATABASE_FILE).is_file():
+            raise AppError(f"No games are kept in {folder}. Give --data the folder that `knuckle play` used.")
+        with closing(Store(folder)) as store:
+            for throw in store.settled_throws():
+                gatherer.add_settled(f"game-{throw.game}-throw-{throw.id}.jpg", throw.jpeg, throw.reading)
+    except (AppError, InputError) as error:
+        gatherer.faults.append(str(error))
+
+
 def _gather(gatherer: "Gatherer", names: list[str], table: Path | None, as_json: bool) -> None:
     from knuckle.labelling.gathering import find_files
 
@@ -105,7 +120,7 @@ def _gather(gatherer: "Gatherer", names: list[str], table: Path | None, as_json:
         for path in progress.track(find_files(names), description="Adding"):
             gatherer.add_file(path)
     if table is not None:
-        gatherer.add_table(table)
+        _add_table(gatherer, table)
     for fault in gatherer.faults:
         complain(fault)
     added, duplicates, total = gatherer.added, gatherer.duplicates, len(gatherer.dataset)

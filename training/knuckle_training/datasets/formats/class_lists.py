@@ -5,12 +5,13 @@ from pathlib import Path
 
 import yaml
 
+from knuckle_files import text_lines
 from knuckle_training.datasets.errors import DataSetError, first_fault
+from knuckle_training.datasets.files import read_text
 from knuckle_training.datasets.formats.listing import ClassName, KindName, Name, Row
 from knuckle_training.datasets.formats.shipment import Shipment, put
 from knuckle_training.datasets.formats.source import Source
 from knuckle_training.datasets.names import clean_name
-from knuckle_training.datasets.text import numbered_lines, read_text
 
 YAML_FILE = "data.yaml"
 _PLAIN_LISTS = ("classes.txt", "labels.txt", "_darknet.labels", "labelmap.txt")
@@ -46,7 +47,7 @@ def read_class_list(path: Path) -> ClassList:
     try:
         if path.suffix.lower() in (".yaml", ".yml"):
             return _from_yaml(path, text)
-        lines = dict(numbered_lines(text))
+        lines = dict(text_lines(text))
         if not lines:
             raise ValueError("it is empty")
         if max(lines) - min(lines) >= len(lines):

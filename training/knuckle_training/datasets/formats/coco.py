@@ -11,6 +11,7 @@ import numpy as np
 from pydantic import Field
 
 from knuckle_training.datasets.errors import DataSetError
+from knuckle_training.datasets.files import read_text
 from knuckle_training.datasets.formats.class_lists import write_yaml
 from knuckle_training.datasets.formats.listing import (
     SHARES,
@@ -29,7 +30,6 @@ from knuckle_training.datasets.formats.listing import (
 from knuckle_training.datasets.formats.shipment import Parcel, Shipment, put
 from knuckle_training.datasets.formats.source import Source
 from knuckle_training.datasets.picture import Box, Label, Outline
-from knuckle_training.datasets.text import read_text
 
 _TELLING_NAME = re.compile(r"instances_.*|result|.*coco.*|_?annotations", re.IGNORECASE)
 

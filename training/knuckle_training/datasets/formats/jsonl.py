@@ -1,10 +1,12 @@
 """`labels.jsonl`: a line for each photo or clip, with its `file`, `kind`, and `values` or `boxes`."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from knuckle_files import text_lines
+from knuckle_training.datasets.files import read_text
 from knuckle_training.datasets.formats.listing import (
     SHARES,
     WHOLE,
@@ -19,7 +21,6 @@ from knuckle_training.datasets.formats.listing import (
 )
 from knuckle_training.datasets.formats.source import Source
 from knuckle_training.datasets.names import natural_order
-from knuckle_training.datasets.text import numbered_lines, read_text
 
 PARTLY_LABELLED_TAGS = {"incomplete", "may-have-symbol-dice"}
 
@@ -56,16 +57,21 @@ class _Line(Row):
 
 def read(source: Source) -> Listing | None:
     paths = [path for path in source.label_files(".jsonl") if source.chosen or path.stem.lower() == "labels"]
+    return read_files(paths, lambda name, folder: source.find(name, [folder])) if paths else None
+
+
+def read_files(paths: Iterable[Path], find: Callable[[str, Path], Path]) -> Listing:
+    """`find` gives the picture that a line names, from its name and the label file's folder."""
     listing = Listing("labels.jsonl")
     for path in paths:
         with listing.passing_over(""):
-            for number, text in numbered_lines(read_text(path)):
+            for number, text in text_lines(read_text(path)):
                 with listing.passing_over(where := f"{path}, line {number}"):
                     line = _Line.model_validate_json(text)
-                    listing.entries += _entries(line, source.find(line.file, [path.parent]), where)
+                    listing.entries += _entries(line, find(line.file, path.parent), where)
     names = {mark.name for entry in listing.entries for mark in entry.marks}
     listing.classes = sorted(names, key=lambda name: (name.kind or "", natural_order(name.name)))
-    return listing if paths else None
+    return listing
 
 
 def _entries(line: _Line, path: Path, where: str) -> Iterator[Entry]:

@@ -6,13 +6,14 @@ from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
+from knuckle_files import text_lines
 from knuckle_training.datasets.errors import DataSetError
+from knuckle_training.datasets.files import read_text
 from knuckle_training.datasets.formats.class_lists import ClassList, find_class_lists, read_class_list, write_yaml
 from knuckle_training.datasets.formats.listing import SHARES, Entry, Listing, Mark, box_round, corners, paired
 from knuckle_training.datasets.formats.shipment import Shipment, put
 from knuckle_training.datasets.formats.source import Source
 from knuckle_training.datasets.picture import Label, Picture
-from knuckle_training.datasets.text import numbered_lines, read_text
 
 MOST_OVERHANG = 1.0  # CVAT lets a box leave the picture, but a number further than this from 0 to 1 is in pixels
 DECIMALS = 8  # a hundredth of a pixel survives in any picture
@@ -74,7 +75,7 @@ def _pair(source: Source) -> tuple[dict[Path, Path], list[Path]]:
 
 
 def _read_rows(path: Path, classes: ClassList, entry: Entry, listing: Listing) -> None:
-    for number, line in numbered_lines(read_text(path)):
+    for number, line in text_lines(read_text(path)):
         if row := line.partition("#")[0].strip():
             with listing.passing_over(where := f"{path}, line {number}", entry):
                 entry.marks.append(_mark(_numbers(row), classes, where))

@@ -1,7 +1,6 @@
 """Rendered scenes kept on disk, so that training can go over them many times."""
 
 import json
-import os
 import zipfile
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -13,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from knuckle_files import replacing
 from knuckle_training.errors import TrainingError
 from knuckle_training.render.generators.pairs import render_pair
 from knuckle_training.render.generators.stills import render_scene
@@ -43,12 +43,9 @@ def _shard(folder: Path, subject: str, seeds: range) -> Path:
 
 
 def write_shard(path: Path, scenes: Iterable[tuple[int, Scene]]) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = path.with_suffix(f".{os.getpid()}.part")
-    with zipfile.ZipFile(unfinished, "w") as shard:
+    with replacing(path) as stream, zipfile.ZipFile(stream, "w") as shard:
         for seed, scene in scenes:
             _write(shard, str(seed), scene)
-    unfinished.replace(path)
 
 
 def _write(shard: zipfile.ZipFile, name: str, scene: Scene) -> None:
