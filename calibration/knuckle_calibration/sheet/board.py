@@ -1,5 +1,7 @@
 """The printable marker sheet: a ChArUco board, of which any part will do. Printed copies last, so it never changes."""
 
+from io import BytesIO
+
 import cv2
 import numpy as np
 
@@ -34,7 +36,8 @@ def sheet_pdf() -> bytes:
     """One page of vector drawing, which asks the printer not to scale it."""
     from reportlab.pdfgen.canvas import Canvas
 
-    page = Canvas(None, [side * _POINTS_PER_MM for side in PAGE_MM], pageCompression=False, invariant=True)
+    pdf, (width, height) = BytesIO(), (side * _POINTS_PER_MM for side in PAGE_MM)
+    page = Canvas(pdf, (width, height), pageCompression=False, invariant=True)
     page.setTitle("knuckle marker sheet")
     page.setViewerPreference("PrintScaling", "None")
     page.scale(_POINTS_PER_MM, _POINTS_PER_MM)
@@ -48,4 +51,5 @@ def sheet_pdf() -> bytes:
     page.setFont("Helvetica", 3.5)
     for y, words in zip((22, 15), _CAPTION, strict=True):
         page.drawString(left, y, words)
-    return bytes(page.getpdfdata())
+    page.save()
+    return pdf.getvalue()
