@@ -1,4 +1,4 @@
-"""Simulates pieces that are watched throw by throw, for the figures of docs/fairness.md.
+"""Simulates pieces that are watched throw by throw, for the figures of docs/play/fairness.md.
 
 Run it as: python -m scripts.measure_fairness
 """

@@ -1,4 +1,4 @@
-"""Holds the figures of docs/accuracy.md on real pictures, which are not part of the project.
+"""Holds the figures of docs/reference/accuracy.md on real pictures, which are not part of the project.
 
 KNUCKLE_REAL names their folder. The scorer lies beside it, in tools/measure.py.
 """

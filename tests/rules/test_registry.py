@@ -22,7 +22,7 @@ def install(tmp_path, monkeypatch):
     """Lay out a module and the entry points of the docs' example, as pip would."""
 
     def install(source):
-        groups = tomllib.loads(example("writing-a-game.md", "toml"))["project"]["entry-points"]
+        groups = tomllib.loads(example("extend/writing-a-game.md", "toml"))["project"]["entry-points"]
         lines = [line for group, points in groups.items() for line in (f"[{group}]", *map("=".join, points.items()))]
         info = tmp_path / "fifty-1.0.dist-info"
         info.mkdir()
@@ -36,7 +36,7 @@ def install(tmp_path, monkeypatch):
 
 
 def test_the_game_in_the_docs_plugs_in_and_gets_undo_options_and_odds(install):
-    source = example("writing-a-game.md", "python")
+    source = example("extend/writing-a-game.md", "python")
     assert len(source.splitlines()) < 40
     install(source)
     game = played("fifty", "6 6 / 2 2 / 1 2 / 3 3 / undo / 4 4 / 5 5", target=30)
@@ -54,7 +54,7 @@ def test_a_broken_plug_in_is_explained_and_harms_no_other_game(install, source, 
 
 
 def test_the_manual_names_every_game_and_every_option():
-    manual = (DOCS / "games.md").read_text("utf-8")
+    manual = (DOCS / "play/games.md").read_text("utf-8")
     for game in list_games():
         assert f"`{game.name}`" in manual
         for option in game.options:
@@ -62,5 +62,5 @@ def test_the_manual_names_every_game_and_every_option():
 
 
 def test_the_manual_names_the_whole_public_interface():
-    manual = "".join((DOCS / page).read_text("utf-8") for page in ("rules-api.md", "writing-a-game.md"))
+    manual = "".join((DOCS / "extend" / page).read_text("utf-8") for page in ("python.md", "writing-a-game.md"))
     assert [name for name in knuckle_rules.__all__ if f"`{name}" not in manual] == []

@@ -1,4 +1,4 @@
-"""A profile as text: lines of `name = value`, with `#` comments. docs/calibration.md describes each name."""
+"""A profile as text: lines of `name = value`, with `#` comments. docs/start/calibration.md describes each name."""
 
 import difflib
 import re

@@ -1,4 +1,4 @@
-"""A pack: a folder of models taught from a player's own pieces. `docs/teaching.md` has the format."""
+"""A pack: a folder of models taught from a player's own pieces. `docs/teach/teaching.md` has the format."""
 
 import hashlib
 import json

@@ -1,4 +1,4 @@
-"""Data sets: pictures with labelled pieces, in a plain folder. `docs/labelling.md` has the format.
+"""Data sets: pictures with labelled pieces, in a plain folder. `docs/teach/data-sets.md` has the format.
 
     dataset = DataSet.open(folder)               # `create=True` starts one
     dataset.kinds                                # {"d20": ("1", "2", ...)}; values are names, so always text

@@ -1,4 +1,4 @@
-"""The test for bias, for programs and for the page. See docs/http.md."""
+"""The test for bias, for programs and for the page. See docs/extend/http.md."""
 
 from typing import Literal
 

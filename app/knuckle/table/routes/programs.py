@@ -1,4 +1,4 @@
-"""The routes that other programs are written against. See docs/http.md; these never change their meaning."""
+"""The routes that other programs are written against. See docs/extend/http.md; these never change their meaning."""
 
 import re
 
