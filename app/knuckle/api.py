@@ -83,4 +83,5 @@ def replay(
 
     watcher = Watcher(_reader(pieces, threads, pack), count)
     with Video(path, fps, threads) as video:
-        yield from (replace(reading, file=os.fspath(path)) for _, reading in watcher.watch(video) if reading)
+        throws = (event for _, event in watcher.watch(video) if isinstance(event, Reading))
+        yield from (replace(reading, file=os.fspath(path)) for reading in throws)

@@ -37,6 +37,7 @@ class Game:
         self.name: str = opening.name
         self.options: dict[str, Setting] = dict(opening.settings)
         self.score_label: str = opening.score_label
+        self.banking_move: str | None = opening.banking_move if opening.banking_move in opening.forms else None
         self._grammar = Grammar(opening.pieces, opening.count, opening.forms)
         self._history = History(opening)
         self._ids = count(1)
@@ -109,7 +110,8 @@ class Game:
         name, may_throw, choices = position.player.name, position.may_throw(), tuple(position.choices())
         actions = ["throw"] * may_throw + [choice.move for choice in choices if not choice.blanks]
         prompt = f"{name} to {listed(actions) or 'decide'}"
-        return Expectation(name, *throw, may_throw, choices, position.kept(), position.keepable(), prompt)
+        may_bank = self.banking_move in actions
+        return Expectation(name, *throw, may_throw, choices, position.kept(), position.keepable(), prompt, may_bank)
 
     def panels(self) -> tuple[Panel, ...]:
         """What lies on the table besides the scores: tiles, bets, the pot, the oracle's answer."""

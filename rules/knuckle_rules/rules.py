@@ -34,6 +34,7 @@ class Rules(ABC):
     summary: ClassVar[str]
     options: ClassVar[tuple[Option, ...]] = ()
     forms: ClassVar[tuple[str, ...]] = ()  # the game's decisions, such as "hold" or "cover TILE [TILE]"
+    banking_move: ClassVar[str] = "hold"  # if among `forms`, buttons, the bank zone and `--hold-at` play it
     score_label: ClassVar[str] = "Points"
     has_winner: ClassVar[bool] = True
 

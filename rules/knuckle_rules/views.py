@@ -65,6 +65,7 @@ class Expectation:
     kept: tuple[Value, ...] = ()  # pieces that stay as they are in the next throw
     keepable: tuple[Value, ...] = ()  # pieces that the player may keep or throw again, likeliest kept first
     prompt: str = ""  # the same in a few words: "Ann to throw or hold"
+    may_bank: bool = False  # the game's banking move is among the choices
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,9 @@ from random import Random
 
 import pytest
 
-from knuckle.scoring.scorekeeper import Scorekeeper, TimedMove, load_decisions
+from knuckle.console.game_text import score_line
+from knuckle.scoring.decisions import TimedMove, load_decisions
+from knuckle.scoring.scorekeeper import Scorekeeper
 from knuckle_rules import MalformedMove, SetupError, list_games, new_game
 from knuckle_vision.reading import Contact, Piece, Reading, Reason, Status
 
@@ -27,7 +29,7 @@ def watch(name, throws, hold_at=None, decisions=(), **options):
 def test_hold_at_holds_as_soon_as_that_is_legal():
     keeper, _ = watch("pig", "6 / 2 / 6 / 6 / 6 / 2 / 3", hold_at=10)
     assert keeper.game.moves[2:] == ["6", "6", "6", "2", "hold", "3"]
-    assert keeper.summary() == "Ann 20  Bob 0 (+3) | Bob to play"
+    assert score_line(keeper.state()) == "Ann 20  Bob 0 (+3) | Bob to play"
 
 
 def test_hold_at_is_refused_where_nobody_holds():
@@ -62,7 +64,7 @@ def test_the_wrong_number_of_pieces_is_unsure_and_the_game_goes_on(throw, moves)
 def test_a_throw_after_the_end_is_reported_but_not_scored():
     keeper, results = watch("highest-throw", "1 2 / 3 4 / 6 6")
     assert (results[2].lines, results[2].move_number) == (("Not scored: the game is over",), None)
-    assert keeper.summary() == "Ann 3  Bob 7 | won by Bob"
+    assert score_line(keeper.state()) == "Ann 3  Bob 7 | won by Bob"
 
 
 def test_faces_of_another_game_are_reported():

@@ -8,13 +8,16 @@ import numpy as np
 import pytest
 
 import knuckle
+from knuckle.batch.videos import Replay
 from knuckle.demos import DEMOS
+from knuckle.scoring.scorekeeper import Scorekeeper
 from knuckle.table.rig import demo
 from knuckle.table.rig.recording import Recording
 from knuckle.table.rig.tray import TrackedTray
 from knuckle_calibration import Profile, load_profile, save_profile
 from knuckle_vision.cameras import CameraError, VideoEnded
 from knuckle_vision.media.frames import Frame
+from knuckle_vision.media.recorder import Recorder
 from tests.table.footage import THROWS, between, empty_tray, faces, projected, reader_for, rests
 from tests.table.support import PATIENCE_S, QUICK_PIG, client, question, served, state, until, view
 
@@ -165,21 +168,36 @@ def test_the_page_never_changes_a_profile_that_was_given(table, tmp_path):
     assert load_profile(given).area.max() == 400
 
 
-def test_a_die_set_down_in_the_bank_zone_is_one_hold_and_no_throw(table, projector):
+def set_down_by_hand():
+    """Run backwards, the hand that collects the dice brings them."""
     rest, next_rest = rests()[:2]
-    table.move("3 4")
-    projector.camera_loop.tray.mark(empty_tray(), whole_picture(), round_a_die(rest))
     left, top, right, bottom = rest.reading.pieces[0].box
 
     def is_covered(bgr):
         return cv2.absdiff(bgr, empty_tray())[top:bottom, left:right].mean() > 10
 
-    # Run backwards, the hand that collects the dice brings them.
-    collecting = list(takewhile(is_covered, between(rest.time_s, next_rest.time_s)))
+    return reversed(list(takewhile(is_covered, between(rest.time_s, next_rest.time_s))))
+
+
+def test_a_die_set_down_in_the_bank_zone_is_one_hold_and_no_throw(table, projector):
+    rest = rests()[0]
+    table.move("3 4")
+    projector.camera_loop.tray.mark(empty_tray(), whole_picture(), round_a_die(rest))
     projector.linger(empty_tray(), 1)
-    projector.show(reversed(collecting))
+    projector.show(set_down_by_hand())
     projector.linger(rest.bgr)
     assert state(table)["moves"] == ["3 4", "hold"]
+
+
+def test_the_bank_zone_holds_in_a_replay_too(tmp_path):
+    rest, keeper = rests()[0], Scorekeeper(knuckle.new_game("two-dice-pig", ["Ann", "Bob"], **QUICK_PIG))
+    keeper.game.play("3 4")
+    with Recorder(tmp_path / "bank.mkv") as recorder:
+        for number, bgr in enumerate([*[empty_tray()] * 12, *set_down_by_hand(), *[rest.bgr] * 12]):
+            recorder.write(bgr, number / 12)
+    tray = Profile.of(empty_tray(), whole_picture(), round_a_die(rest))
+    Replay(reader_for("d6"), keeper=keeper, tray=tray).run([str(tmp_path / "bank.mkv")])
+    assert keeper.game.moves == ["3 4", "hold"]
 
 
 def test_a_die_that_rolls_into_the_bank_zone_is_part_of_its_throw_and_no_hold(table, projector):

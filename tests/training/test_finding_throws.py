@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 import pytest
 
+from knuckle_calibration import Profile
 from knuckle_training.randomness import Rng
 from knuckle_training.render.generators.pairs import pair_layout
 from knuckle_vision.media.frames import Frame
@@ -188,6 +189,7 @@ def test_no_model_runs_while_nothing_moves():
 
 
 def test_pieces_outside_the_tray_are_ignored():
-    die, inside = Piece(), Reader(threads=1, area=np.array([(0, 0), (320, 0), (320, 480), (0, 480)]))
+    die, inside = Piece(), Profile((640, 480), ((0, 0), (320, 0), (320, 480), (0, 480)))
     bgr = photo([die.at(2, x=-2 * DIE_MM), die.at(6, x=2 * DIE_MM)])
-    assert [reading.values for _, reading in Watcher(inside).watch([Frame(0, bgr), Frame(1, bgr)]) if reading] == [[2]]
+    watched = Watcher(reader("d6")).watch([Frame(0, bgr), Frame(1, bgr)], lambda _: inside)
+    assert [reading.values for _, reading in watched if reading] == [[2]]

@@ -70,3 +70,8 @@ class Detection:
         small, large = sorted((self.diameter, other.diameter))
         near = large < small * 1.7 and math.dist(self.centre, other.centre) < 0.3 * small
         return near and not self.crosses(other) and (self.in_line(other.centre) or other.in_line(self.centre))
+
+
+def covers(area: Array | None, point: Array) -> bool:
+    """Whether a point lies in a polygon. With no polygon, the whole picture counts."""
+    return area is None or cv2.pointPolygonTest(np.asarray(area, np.float32), point.tolist(), False) >= 0

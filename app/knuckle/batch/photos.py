@@ -4,7 +4,6 @@ import os
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from copy import copy
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -64,13 +63,12 @@ class PhotoBatch:
             yield from (result.result() for result, _ in in_hand)
 
     def _read(self, file: str) -> _Result:
-        reader = copy(self.reader)  # the models are shared, and the area is this photo's own
         try:
             bgr = load_picture(file)
-            reader.area = tray_area(self.tray, bgr, file)
+            area = tray_area(self.tray, bgr, file)
         except InputError as error:
             return Reading(Status.ERROR, reason=str(error), file=file), None
-        reading = replace(reader.read(bgr, self.count), file=file)
+        reading = replace(self.reader.read(bgr, self.count, area), file=file)
         return reading, None if self.annotate is None else drawn_copy(bgr, reading)
 
     def _complain(self, problem: object) -> None:

@@ -1,6 +1,6 @@
 """Plays videos through the watcher, and passes each throw to the score, the screen and any files."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from rich.progress import Progress
@@ -8,18 +8,19 @@ from typer import format_filename
 
 from knuckle.batch.throw_log import ThrowLog
 from knuckle.console.game_options import print_state
+from knuckle.console.game_text import score_line
 from knuckle.console.reading_options import in_words
 from knuckle.console.terminal import complain, out, print_json, progress_bar
-from knuckle.console.tray_options import tray_area
+from knuckle.console.tray_options import fitted_tray
 from knuckle.scoring.scorekeeper import Scorekeeper
+from knuckle.scoring.scorer import count_in_view
 from knuckle_calibration import Follower, Profile
-from knuckle_calibration.geometry import size_of
 from knuckle_vision.drawing import annotated
 from knuckle_vision.errors import InputError, OutputError
 from knuckle_vision.media.frames import Frame
 from knuckle_vision.media.recorder import Recorder
 from knuckle_vision.media.video import ASSUMED_FPS, Video
-from knuckle_vision.motion.watcher import Watcher
+from knuckle_vision.motion.watcher import Banked, Watcher
 from knuckle_vision.reading import Reading, Status
 from knuckle_vision.still.reader import Reader
 
@@ -74,10 +75,13 @@ class Replay:
                 if self.log is not None:
                     self.log.start()
                 watcher = Watcher(self.reader, self._expected_count())
-                for frame, reading in watcher.watch(self._within_tray(video, path)):
-                    if reading is not None:
+                for frame, event in watcher.watch(video, self._tray_follower(path)):
+                    if isinstance(event, Reading):
                         throws += 1
-                        self._report(replace(reading, file=path))
+                        self._report(replace(event, file=path))
+                    elif isinstance(event, Banked) and self.keeper is not None:
+                        self._announce(self.keeper.bank(self._started_s + event.time_s))
+                    if event is not None:
                         watcher.count = self._expected_count()
                     self._record(frame, watcher)
                     length_s = frame.time_s + 1 / video.fps
@@ -91,25 +95,24 @@ class Replay:
         progress.remove_task(task)
         self._started_s += length_s
 
-    def _within_tray(self, video: Video, path: str) -> Iterator[Frame]:
-        """The frames, with the reader's area kept on the tray. A profile that has no view stays where it is."""
+    def _tray_follower(self, path: str) -> Callable[[Frame], Profile | None]:
+        """Where the tray lies in each frame of one video. A profile that has no view stays where it is."""
         follower = None
-        for number, frame in enumerate(video):
-            if number == 0:
-                self.reader.area = tray_area(self.tray, frame.bgr, path)
-                if self.tray is not None and self.tray.view is not None:
-                    follower = Follower(self.tray.for_size(size_of(frame.bgr)))
-            if follower is not None and follower.update(frame.thumb, frame.time_s):
-                self.reader.area = follower.profile.area
-                if follower.lost:
-                    complain(f"{path}: at {frame.time_s:.0f} s the tray is not where --tray has it; calibrate again")
-            yield frame
+
+        def tray_in(frame: Frame) -> Profile | None:
+            nonlocal follower
+            if follower is None:
+                if (tray := fitted_tray(self.tray, frame.bgr, path)) is None or tray.view is None:
+                    return tray
+                follower = Follower(tray)
+            if follower.update(frame.thumb, frame.time_s) and follower.lost:
+                complain(f"{path}: at {frame.time_s:.0f} s the tray is not where --tray has it; calibrate again")
+            return follower.profile
+
+        return tray_in
 
     def _expected_count(self) -> int | None:
-        if self.count is not None or self.keeper is None:
-            return self.count
-        expected = self.keeper.game.expects()
-        return None if expected.kept or expected.keepable else expected.count  # kept dice may be lifted out
+        return count_in_view(self.keeper.game.expects()) if self.keeper and self.count is None else self.count
 
     def _report(self, reading: Reading) -> None:
         time_s, player = reading.time_s or 0.0, None
@@ -134,7 +137,7 @@ class Replay:
         time_s, score = self._started_s + frame.time_s, []
         if self.keeper is not None:
             self._announce(self.keeper.advance(time_s))
-            score = [self.keeper.summary()]
+            score = [score_line(self.keeper.state())]
         self.recorder.write(annotated(frame.bgr, watcher.showing, [*score, self._caption]), time_s)
 
     def _announce(self, lines: Sequence[str]) -> None:

@@ -70,7 +70,7 @@ def replay(
     keep_apart([annotate, csv], [*videos, decisions, tray])
     keeper = None if game is None else open_scorekeeper(open_game(game, players, settings), hold_at, decisions)
     profile = open_tray(tray)
-    reader = open_reader(pieces or (keeper.pieces if keeper else None), threads, open_packs(packs))
+    reader = open_reader(pieces or (keeper.game.expects().pieces if keeper else None), threads, open_packs(packs))
     try:
         with ExitStack() as stack:
             recorder = None if annotate is None else stack.enter_context(Recorder(annotate, threads=threads))

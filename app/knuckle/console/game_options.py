@@ -65,7 +65,8 @@ def open_game(name: str, players: str | None, settings: Sequence[str] | None = N
 
 def open_scorekeeper(game: "Game", hold_at: int | None, decisions: Path | None) -> "Scorekeeper":
     """A scorekeeper for `--hold-at` and `--decisions`, or a failure with the right exit status."""
-    from knuckle.scoring.scorekeeper import Scorekeeper, load_decisions
+    from knuckle.scoring.decisions import load_decisions
+    from knuckle.scoring.scorekeeper import Scorekeeper
     from knuckle_rules import RulesError, SetupError
 
     try:

@@ -33,17 +33,20 @@ def open_tray(path: Path | None) -> "Profile | None":
         fail(error)
 
 
-def tray_area(profile: "Profile | None", bgr: "Array", name: object) -> "Array | None":
-    """`Reader.area` for this picture. Raises InputError, naming the picture, if the profile is for another shape."""
-    if profile is None:
-        return None
+def fitted_tray(profile: "Profile | None", bgr: "Array", name: object) -> "Profile | None":
+    """The profile in this picture's pixels. Raises InputError, naming the picture, if it is for another shape."""
     from knuckle_calibration import CalibrationError
     from knuckle_vision.errors import InputError
 
     try:
-        return profile.for_size((bgr.shape[1], bgr.shape[0])).area
+        return profile and profile.for_size((bgr.shape[1], bgr.shape[0]))
     except CalibrationError as error:
         raise InputError(f"{name}: {error}") from error
+
+
+def tray_area(profile: "Profile | None", bgr: "Array", name: object) -> "Array | None":
+    fitted = fitted_tray(profile, bgr, name)
+    return None if fitted is None else fitted.area
 
 
 def table_tray() -> Path:

@@ -46,9 +46,7 @@ def check_rig(
     bgr, size_wh = seen.bgr, size_of(seen.bgr)
     check, profile = check_tray(profile, bgr)
     yield check
-    if reader is not None and profile is not None:
-        reader.area = profile.area
-    in_view = reader.read(bgr).pieces if reader else ()
+    in_view = reader.read(bgr, area=profile.area if profile else None).pieces if reader else ()
     tray = filled(profile.tray, size_wh) > 0 if profile else np.ones(bgr.shape[:2], bool)
     on_pieces = np.zeros(bgr.shape[:2], np.uint8)
     for piece in in_view:

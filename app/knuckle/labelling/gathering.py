@@ -8,14 +8,13 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from knuckle.console.tray_options import tray_area
+from knuckle.console.tray_options import fitted_tray, tray_area
 from knuckle.labelling.kinds import as_spelled
 from knuckle.labelling.proposals import proposed
 from knuckle_calibration import Profile
 from knuckle_training.datasets import By, DataSet, Picture
 from knuckle_training.datasets.pixels import Pixels
 from knuckle_vision.errors import InputError
-from knuckle_vision.media.frames import Frame
 from knuckle_vision.media.pictures import SUFFIXES, find_pictures
 from knuckle_vision.media.video import Video
 from knuckle_vision.motion.watcher import Watcher
@@ -75,26 +74,20 @@ class Gatherer:
     def _add_photo(self, path: Path) -> None:
         pixels, picture = Pixels.of(path), Picture(path.name, source=path.absolute().parent.name)
         if self.dataset.get(pixels.digest()) is None:
-            self.reader.area = tray_area(self.tray, pixels.bgr, path)
-            picture = proposed(picture, self.reader.read(pixels.bgr))
+            area = tray_area(self.tray, pixels.bgr, path)
+            picture = proposed(picture, self.reader.read(pixels.bgr, area=area))
         self._add(pixels, picture)
 
     def _add_video(self, path: Path) -> None:
         before = self.added + self.duplicates
         with Video(path) as video:
             group = f"{path.name}, {path.stat().st_size} bytes"
-            for frame, reading in Watcher(self.reader).watch(self._in_tray(video, path)):
-                if reading is not None:
+            for frame, reading in Watcher(self.reader).watch(video, lambda one: fitted_tray(self.tray, one.bgr, path)):
+                if isinstance(reading, Reading):
                     picture = Picture(f"{path.stem}-{frame.time_s:.2f}s.jpg", source=path.name, group=group)
                     self._add(Pixels.of(frame.bgr), proposed(picture, reading))
         if self.added + self.duplicates == before:
             raise InputError(f"no throw of {', '.join(self.reader.kinds)} was found in {path}; check --pieces")
-
-    def _in_tray(self, frames: Iterable[Frame], path: Path) -> Iterator[Frame]:
-        for number, frame in enumerate(frames):
-            if number == 0:
-                self.reader.area = tray_area(self.tray, frame.bgr, path)
-            yield frame
 
     def _add(self, pixels: Pixels, picture: Picture) -> None:
         _, is_new = self.dataset.add(pixels, as_spelled(self.dataset, picture))

@@ -3,7 +3,7 @@
 import threading
 from datetime import datetime
 
-from knuckle.console.tray_options import tray_area
+from knuckle.console.tray_options import fitted_tray
 from knuckle.labelling.assistant import Assistant
 from knuckle.labelling.proposals import proposed
 from knuckle_calibration import Profile
@@ -12,7 +12,7 @@ from knuckle_training.datasets.pixels import Pixels
 from knuckle_vision.cameras import Camera, VideoEnded
 from knuckle_vision.errors import InputError
 from knuckle_vision.media.frames import Frame
-from knuckle_vision.motion.watcher import Watcher
+from knuckle_vision.motion.watcher import Event, Watcher
 from knuckle_vision.reading import Reading
 
 
@@ -50,20 +50,17 @@ class Live:
             if self._watching and self._latest:
                 self._keep(self._latest, self._watching[2].finish())
             raise
-        self._keep(frame, self._watcher(frame).update(frame))
+        self._keep(frame, self._watcher(frame).update(frame, fitted_tray(self._tray, frame.bgr, self._camera.name)))
 
     def _watcher(self, frame: Frame) -> Watcher:
         """A new one whenever the kind or the picture's shape changes."""
         wanted = self._assistant.pieces, frame.thumb.shape
         if self._watching is None or self._watching[:2] != wanted:
-            area = tray_area(self._tray, frame.bgr, self._camera.name)
-            reader = self._assistant.readers.open(wanted[0])
-            reader.area = area
-            self._watching = *wanted, Watcher(reader, live=True)
+            self._watching = *wanted, Watcher(self._assistant.readers.open(wanted[0]), live=True)
         return self._watching[2]
 
-    def _keep(self, frame: Frame, reading: Reading | None) -> None:
-        if reading is not None:
+    def _keep(self, frame: Frame, reading: Event | None) -> None:
+        if isinstance(reading, Reading):
             self._assistant.session.add(Pixels.of(frame.bgr), proposed(_untitled(), reading))
 
 

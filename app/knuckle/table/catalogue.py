@@ -5,7 +5,7 @@ from dataclasses import asdict
 from itertools import cycle, islice
 from typing import Any
 
-from knuckle.scoring.questions import as_move
+from knuckle.scoring.throws import as_move
 from knuckle_rules import GameInfo, Option, SetupError, list_games, new_game
 
 MOST_SAMPLE_PIECES = 5

@@ -70,10 +70,10 @@ class Match:
 
     def thrower_after_hold(self, number: int) -> str | None:
         """Whose that throw would be, had the player before it held. None if they could not have."""
-        if "hold" not in self.game.forms:
+        if self.game.banking_move is None:
             return None
         try:
-            self.game.play(f"insert {number} hold")
+            self.game.play(f"insert {number} {self.game.banking_move}")
         except IllegalMove:
             return None
         hold, throw = self.game.history[number - 1 : number + 1]

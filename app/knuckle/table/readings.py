@@ -2,11 +2,12 @@
 
 import json
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import asdict, replace
 from typing import Any
 
-from knuckle_vision.reading import Contact, Piece, Reading, Reason, Status, Value
+from knuckle.scoring.throws import split_throw, value_of
+from knuckle_vision.reading import Contact, Piece, Reading, Reason, Status
 
 
 def to_text(reading: Reading) -> str:
@@ -24,42 +25,31 @@ def scaled(reading: Reading, scale: float) -> Reading:
     return replace(reading, pieces=tuple(_scaled(piece, scale) for piece in reading.pieces))
 
 
-def split_throw(move: str, kind: str) -> tuple[list[Value], Contact | None]:
-    """The values and the contact of a throw in notation."""
-    words = move.split()
-    contact = Contact(words.pop()) if words[-1] in tuple(Contact) else None
-    values: list[Value] = [int(word) if word.isdecimal() and kind != "poker" else word for word in words]
-    return values, contact or (Contact.APART if kind == "pig" else None)
-
-
 def as_answered(reading: Reading, move: str) -> Reading | None:
     """The reading with the values of `move`, or None if the move lists another number of pieces.
 
     Players give values in any order. The pieces that were read most surely keep theirs, and the others take what
     is left, by their guesses. If that leaves a choice of which is which, the result is unsure.
     """
-    values, contact = split_throw(move, reading.pieces[0].kind)
-    if len(values) != len(reading.pieces):
+    words, contact = split_throw(move, reading.pieces[0].kind)
+    if len(words) != len(reading.pieces):
         return None
-    left, misread, given = Counter(values), [], {}
+    left, misread, given = Counter(words), [], {}
     for piece in sorted(reading.pieces, key=lambda piece: (piece.doubt is not None, -piece.confidence)):
-        if left[piece.value]:
-            left[piece.value] -= 1
+        if left[str(piece.value)]:
+            left[str(piece.value)] -= 1
             given[piece] = replace(piece, confidence=1.0, doubt=None, guesses=())
         else:
             misread.append(piece)
     doubt = Reason.LOW_CONFIDENCE if len(+left) > 1 else None
     for piece in misread:
-        value = _likeliest(piece, list(+left))
-        left[value] -= 1
+        chances = {str(value): chance for value, chance in piece.guesses}
+        word = max(+left, key=lambda word: chances.get(word, 0.0))
+        left[word] -= 1
+        value = value_of(word, piece.kind)
         given[piece] = replace(piece, value=value, confidence=0.5 if doubt else 1.0, doubt=doubt, guesses=())
     pieces = tuple(given[piece] for piece in reading.pieces)
     return Reading(Status.UNSURE if doubt else Status.OK, pieces, doubt, contact, time_s=reading.time_s)
-
-
-def _likeliest(piece: Piece, values: Sequence[Value]) -> Value:
-    chances = dict(piece.guesses)
-    return max(values, key=lambda value: chances.get(value, 0.0))
 
 
 def _piece(row: Mapping[str, Any]) -> Piece:

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from knuckle.errors import Conflict
-from knuckle.scoring.questions import Imply, Question, only_moved, weigh
+from knuckle.scoring.scorer import Imply, Question, Score, SetAside, implied, step
+from knuckle.scoring.throws import split_throw, value_of
 from knuckle.table.match import Match, is_edit, verb_of
-from knuckle.table.readings import split_throw
 from knuckle.table.store import Arrival, Store
 from knuckle_rules import Outcome, RulesError
 from knuckle_vision.reading import Reading, Status
@@ -25,10 +25,13 @@ class Referee:
         if self.asking and not self.asking[1].decision_due:
             arrival, question = self.asking
             if self.match.is_throw(move):
-                self._play(move, arrival)
-                self.store.set_answer(self.match.id, self.match.step, move)
+                if decision := implied(move, self.match.game.expects()):
+                    self._play(decision)
+                if not self.match.game.over:
+                    self._play(move, arrival)
+                    self.store.set_answer(self.match.id, self.match.step, move)
                 return
-            if move == "hold" and not question.passing:
+            if move == self.match.game.banking_move and not question.passing:
                 self.hold()
                 return
             if question.passing:
@@ -47,7 +50,7 @@ class Referee:
         game = self.match.game
         if self.match.paused or game.over or not reading.pieces:
             return False
-        return self.asking is not None or not only_moved(reading, game.expects(), " ".join(game.moves[-1:]).split())
+        return self.asking is not None or step(reading, game) != SetAside()
 
     def answer(self, arrival_id: int, line: str | None) -> None:
         """Settle the open question with a throw, or with None if it does not count."""
@@ -76,21 +79,26 @@ class Referee:
             self._try_hold()
             self.store.end_wait(arrival.id, None)
             return None
-        verdict = weigh(arrival.reading, self.match.game.expects())
-        if isinstance(verdict, Question):
-            return verdict
         try:
-            self._play(verdict.move, None if isinstance(verdict, Imply) else arrival)
+            match step(arrival.reading, self.match.game):
+                case Question() as question:
+                    return question
+                case SetAside():
+                    self.store.end_wait(arrival.id, None)
+                case Imply(move):
+                    self._play(move)
+                case Score(move):
+                    self._play(move, arrival)
         except RulesError as error:
-            return Question(f"What was thrown? {error}")
+            return Question(f"What was thrown? {error}", fault=str(error))
         return None
 
     def _try_hold(self) -> None:
-        if "hold" not in self.match.game.forms:
+        if (move := self.match.game.banking_move) is None:
             self.said.append("Nobody holds in this game")
             return
         try:
-            self._play("hold")
+            self._play(move)
         except RulesError as error:
             self.said.append(f"No hold: {str(error).partition(' Expected ')[0]}")
 
@@ -116,6 +124,6 @@ class Referee:
 
 def _typed_reading(move: str, kind: str) -> dict[str, object]:
     """A typed throw in the shape of a reading. Its pieces lie nowhere, so they have no box."""
-    values, contact = split_throw(move, kind)
-    pieces = [{"kind": kind, "value": value, "confidence": 1.0} for value in values]
+    words, contact = split_throw(move, kind)
+    pieces = [{"kind": kind, "value": value_of(word, kind), "confidence": 1.0} for word in words]
     return Reading(Status.OK, contact=contact).to_dict() | {"pieces": pieces}

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from knuckle.scoring.questions import as_move
+from knuckle.scoring.throws import as_move
 from knuckle.table.referee import Referee
 from knuckle_rules import Played
 
@@ -40,7 +40,7 @@ def game_view(referee: Referee) -> dict[str, Any]:
         "options": game.options,
         "score_label": game.score_label,
         "has_winner": match.has_winner,
-        "has_hold": "hold" in game.forms,
+        "banking_move": game.banking_move,
         "expects": asdict(game.expects()),
         "panels": [asdict(panel) for panel in game.panels()],
         "history": [move_view(referee, move) for move in history[-RECENT_MOVES:]],

@@ -73,11 +73,11 @@ def detection_of(label: Label) -> Detection:
     return Detection.of(LABELLED_SCORE, np.array(label.outline) if len(label.outline) > 2 else oval)
 
 
-def read_picture(reader: Reader, picture: Picture, bgr: Array) -> Outcome:
+def read_picture(reader: Reader, picture: Picture, bgr: Array, area: Array | None = None) -> Outcome:
     if picture.crop and picture.labels:  # there is nothing to find
         reading = reader.judge(bgr, reader.examiner.examine(bgr, [*map(detection_of, picture.labels)]))
     else:
-        reading = reader.read(bgr)
+        reading = reader.read(bgr, area=area)
     return Outcome(picture, reading, tuple(_pairs(picture, reading, reader.kinds)))
 
 

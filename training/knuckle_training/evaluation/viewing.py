@@ -3,14 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-import cv2
-import numpy as np
 from rich.progress import Progress
 
 from knuckle_training.datasets import DataSet, Picture
 from knuckle_training.evaluation.outcomes import Outcome, detection_of, read_picture
 from knuckle_training.scenes import Array
-from knuckle_vision.detection import Detection
+from knuckle_vision.detection import Detection, covers
 from knuckle_vision.errors import InputError
 from knuckle_vision.still.reader import Reader
 
@@ -22,8 +20,7 @@ class View:
     area: Array | None  # of the tray
 
     def covers(self, detection: Detection) -> bool:
-        area = self.area
-        return area is None or cv2.pointPolygonTest(area.astype(np.float32), detection.centre.tolist(), False) >= 0
+        return covers(self.area, detection.centre)
 
 
 @dataclass(frozen=True)
@@ -45,8 +42,4 @@ class Viewer:
             yield replace(view, picture=replace(picture, labels=labels))
 
     def outcomes(self, reader: Reader, pictures: Sequence[Picture], doing: str = "Reading") -> list[Outcome]:
-        found = []
-        for view in self.views(pictures, doing):
-            reader.area = view.area
-            found.append(read_picture(reader, view.picture, view.bgr))
-        return found
+        return [read_picture(reader, view.picture, view.bgr, view.area) for view in self.views(pictures, doing)]

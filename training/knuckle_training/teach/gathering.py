@@ -44,8 +44,7 @@ def with_boxes(view: View, reader: Reader) -> Picture:
     """The picture, with its unboxed faces put on the pieces that the reader finds, if only one way fits."""
     if not view.picture.unboxed:
         return view.picture
-    reader.area = view.area
-    pairs = [pair for pair in read_picture(reader, view.picture, view.bgr).pairs if pair.label is None]
+    pairs = [pair for pair in read_picture(reader, view.picture, view.bgr, view.area).pairs if pair.label is None]
     placed = [(pair.wanted, pair.piece) for pair in pairs if pair.wanted and pair.piece]
     if len(placed) < len(pairs) or len({pair.wanted for pair in pairs if not pair.right}) > 1:
         return view.picture

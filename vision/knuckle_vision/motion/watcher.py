@@ -1,13 +1,16 @@
 """Frames in, one reading a throw out. A recorded video and a live camera both come through here."""
 
 import math
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
 
 import cv2
 import numpy as np
 
+from knuckle_calibration import Profile
 from knuckle_models.runtime import Array
+from knuckle_vision.detection import Detection, covers
 from knuckle_vision.errors import InputError
 from knuckle_vision.media.frames import Frame
 from knuckle_vision.motion.drift import camera_drift
@@ -26,6 +29,16 @@ LOOK_EVERY_S = 0.06  # while things change; more often costs time and finds noth
 TRACKED_SCORE = 0.22  # a video has many frames in which to catch a faint piece
 ROLLING_SCORE = 0.35  # the segmenter's score for a blurred piece in flight
 ROLLED_WITHIN_S = 1.5  # with nothing seen rolling this lately, something that may or may not be a piece is not one
+
+
+@dataclass(frozen=True)
+class Banked:
+    """A hand has set a piece down in the tray's bank zone. One that rolls in is part of its throw."""
+
+    time_s: float
+
+
+Event = Reading | Banked
 
 
 def _sure(candidate: Candidate) -> bool:
@@ -48,26 +61,31 @@ class Watcher:
         self._last: tuple[Reading, list[tuple[Track, Array]]] | None = None
         self._looked: Frame | None = None
         self._candidates: dict[Track, Candidate] = {}
+        self._in_bank: dict[Detection, bool] = {}  # what rests in the bank zone, and whether a hand put it there
         self._time_s = self._started_s = self._stirred_s = self._at_rest_s = self._rolled_s = -math.inf
 
-    def update(self, frame: Frame) -> Reading | None:
-        if self._gate.opens_for(frame.thumb, self._watched(frame.thumb)):
+    def update(self, frame: Frame, tray: Profile | None = None) -> Event | None:
+        """`tray` is where the tray lies in this frame."""
+        area = None if tray is None else tray.area
+        if self._gate.opens_for(frame.thumb, self._watched(frame.thumb, area)):
             if self._looked is not None and frame.time_s - self._looked.time_s < LOOK_EVERY_S:
                 return None
-            self._look(frame)
+            self._look(frame, area)
         self._time_s = frame.time_s
-        return self._decide(REST_S)
+        return Banked(frame.time_s) if tray and tray.bank and self._banks(tray) else self._decide(REST_S)
 
     def finish(self) -> Reading | None:
         """The throw, if any, that was settling when the frames ran out."""
         return self._decide(LAST_REST_S, last=True)
 
-    def watch(self, frames: Iterable[Frame]) -> Iterator[tuple[Frame, Reading | None]]:
+    def watch(
+        self, frames: Iterable[Frame], tray_in: Callable[[Frame], Profile | None] = lambda _: None
+    ) -> Iterator[tuple[Frame, Event | None]]:
         """Each frame with its throw, if any. When the frames break off, the last throw comes before the error."""
         frame = None
         try:
             for frame in frames:
-                yield frame, self.update(frame)
+                yield frame, self.update(frame, tray_in(frame))
         except InputError:
             yield from self._last_throw(frame)
             raise
@@ -91,18 +109,17 @@ class Watcher:
         )
         return replace(reading, pieces=tuple(pieces))
 
-    def _watched(self, thumb: Array) -> Array | None:
-        area = self.reader.area
+    def _watched(self, thumb: Array, area: Array | None) -> Array | None:
         if area is None or self._looked is None:
             return None
         corners = np.rint(np.asarray(area) * thumb.shape[1] / self._looked.bgr.shape[1]).astype(np.int32)
         return cv2.fillPoly(np.zeros_like(thumb), [corners], 1).astype(bool)
 
-    def _look(self, frame: Frame) -> None:
+    def _look(self, frame: Frame, area: Array | None) -> None:
         tracker, before = self._tracker, self._looked or frame
         if self._looked is None:
             self._started_s = frame.time_s
-        detections, hands = self.reader.find(frame.bgr)
+        detections, hands = self.reader.find(frame.bgr, area)
         detections = [detection for detection in detections if detection.score > TRACKED_SCORE]
         hands = self._hand_filter.update(frame.time_s, frame.bgr, hands)
         known = [track.detection for track in tracker.tracks]
@@ -111,7 +128,7 @@ class Watcher:
             self._at_rest_s = self._time_s
         tracker.update(frame.time_s, frame.bgr, detections, hands, drift)
         resting = [track.detection for track in tracker.tracks if track.since_s < frame.time_s]
-        if stirring(changes(before.thumb, frame.thumb), resting, hands, frame.bgr.shape[1], self.reader.covers):
+        if stirring(changes(before.thumb, frame.thumb), resting, hands, frame.bgr.shape[1], partial(covers, area)):
             self._stirred_s = frame.time_s
         if tracker.saw_rolling:
             self._rolled_s = frame.time_s
@@ -119,11 +136,30 @@ class Watcher:
             self._memory.follow(drift)
             if tracker.saw_rolling:
                 self._memory.saw_rolling(resting, hands)
+        self._in_bank = {  # a piece under a passing hand has not left, so it cannot arrive again when the hand goes
+            spot: by_hand
+            for spot, by_hand in self._in_bank.items()
+            if hands.share(spot.centre, spot.diameter) > 0 or any(map(spot.same_as, detections))
+        }
         self._looked, self._gate.seen, self._candidates = frame, frame.thumb, {}
         self.looks += 1
 
+    def _banks(self, tray: Profile) -> bool:
+        banks = False
+        for track in self._tracker.tracks:
+            spot, rests = (
+                track.detection,
+                not (track.accounted or track.held) and self._time_s - track.since_s >= REST_S,
+            )
+            is_new = rests and tray.in_bank(spot.centre) and not any(map(spot.same_as, self._in_bank))
+            if is_new and self._looked and sift(self.reader.examiner.examine(self._looked.bgr, [spot]))[0]:
+                self._in_bank[spot], self._candidates = track.from_hand, {}
+                banks |= track.from_hand
+        return banks
+
     def _decide(self, rest_s: float, last: bool = False) -> Reading | None:
-        tracks = self._tracker.tracks
+        banked = [spot for spot, by_hand in self._in_bank.items() if by_hand]
+        tracks = [track for track in self._tracker.tracks if not any(map(track.detection.same_as, banked))]
         if self._looked is None or not any(not t.accounted and self._time_s - t.since_s >= rest_s for t in tracks):
             return None
         bgr = self._looked.bgr

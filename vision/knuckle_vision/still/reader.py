@@ -4,15 +4,12 @@ import difflib
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
-import cv2
-import numpy as np
-
 from knuckle_models import contact
 from knuckle_models.card import MODEL_FILE, known_kinds, model_folders, segmenter_folder
 from knuckle_models.classifier import Classifier
 from knuckle_models.runtime import Array
 from knuckle_models.segmenter import Segmenter
-from knuckle_vision.detection import Detection
+from knuckle_vision.detection import Detection, covers
 from knuckle_vision.reading import Contact, Reading, Reason, Status
 from knuckle_vision.still.contact import judge_contact, may_have_a_mate
 from knuckle_vision.still.detector import Detector, distinct
@@ -45,17 +42,14 @@ def parse_kinds(pieces: str, taught: Iterable[str] = ()) -> list[str]:
 class Reader:
     """Holds the models for some kinds of piece.
 
-    `area` is a polygon in pixels, such as a tray's rim, and pieces outside it are ignored. It may change at any time.
+    An `area` is a polygon in pixels, such as a tray's rim, and pieces outside it are ignored.
     A pack's models replace the shipped ones for its kinds. Of two packs for one kind, the later counts.
     """
 
-    def __init__(
-        self, pieces: str = "d6", threads: int | None = None, area: Array | None = None, packs: Sequence["Pack"] = ()
-    ) -> None:
+    def __init__(self, pieces: str = "d6", threads: int | None = None, packs: Sequence["Pack"] = ()) -> None:
         folders, taught = model_folders(), {kind: pack for pack in packs for kind in pack.kinds}
         self.kinds = parse_kinds(pieces, taught)
         self.packs = [pack for pack in packs if pack in map(taught.get, self.kinds)]  # those in use
-        self.area = area
         classifiers = [
             taught[kind].classifier(kind, threads) if kind in taught else Classifier(folders[kind], threads)
             for kind in self.kinds
@@ -67,7 +61,7 @@ class Reader:
         different = {(folder / MODEL_FILE).read_bytes(): folder for folder in segmenters}
         self._detectors = [Detector(Segmenter(folder, threads)) for folder in different.values()]
 
-    def read(self, bgr: Array, count: int | None = None) -> Reading:
+    def read(self, bgr: Array, count: int | None = None, area: Array | None = None) -> Reading:
         candidates: dict[Detection, Candidate] = {}
 
         def examine(detections: list[Detection]) -> list[Candidate]:
@@ -75,20 +69,20 @@ class Reader:
             candidates.update(zip(new, self.examiner.examine(bgr, new), strict=True))
             return [candidates[detection] for detection in detections]
 
-        detections, _ = self.find(bgr, True, lambda sure: all(one.presence > SURE_PRESENCE for one in examine(sure)))
+        detections, _ = self.find(bgr, area, True, lambda sure: all(c.presence > SURE_PRESENCE for c in examine(sure)))
         return self.judge(bgr, examine(detections), count)
 
     def find(
-        self, bgr: Array, thorough: bool = False, are_pieces: Callable[[list[Detection]], bool] = lambda _: False
+        self,
+        bgr: Array,
+        area: Array | None = None,
+        thorough: bool = False,
+        are_pieces: Callable[[list[Detection]], bool] = lambda _: False,
     ) -> tuple[list[Detection], Hands]:
         detections, hands = self._detectors[0].find(bgr, thorough, are_pieces)
         for detector in self._detectors[1:]:
             detections = distinct(detections + detector.find(bgr, thorough, are_pieces)[0])
-        return [detection for detection in detections if self.covers(detection.centre)][:MOST_DETECTIONS], hands
-
-    def covers(self, point: Array) -> bool:
-        area = self.area
-        return area is None or cv2.pointPolygonTest(np.asarray(area, np.float32), point.tolist(), False) >= 0
+        return [detection for detection in detections if covers(area, detection.centre)][:MOST_DETECTIONS], hands
 
     def judge(
         self, bgr: Array, candidates: Sequence[Candidate], count: int | None = None, doubt: Reason | None = None

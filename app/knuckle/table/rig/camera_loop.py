@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Self
 
 from knuckle.errors import Conflict
-from knuckle.table.rig.bank import BankZone
+from knuckle.scoring.scorer import count_in_view
 from knuckle.table.rig.pictures import drawn_jpeg, pictures_of
 from knuckle.table.rig.recording import Recording
 from knuckle.table.rig.tray import TrackedTray
@@ -13,7 +13,7 @@ from knuckle.table.table import Table
 from knuckle_models.card import ModelError
 from knuckle_vision.cameras import Camera, CameraError, VideoEnded
 from knuckle_vision.media.frames import Frame
-from knuckle_vision.motion.watcher import Watcher
+from knuckle_vision.motion.watcher import Banked, Event, Watcher
 from knuckle_vision.reading import Reading
 from knuckle_vision.still.reader import Reader, UnknownKind
 
@@ -35,7 +35,7 @@ class CameraLoop:
         self.tray = tray
         self._table, self._camera, self._reader_for, self._recording = table, camera, reader_for, recording
         self._kind: str | None = None
-        self._watching: tuple[Watcher, BankZone] | None = None
+        self._watcher: Watcher | None = None
         self._shown: tuple[Frame, Reading | None] | None = None
         self._encoded: tuple[Frame, bytes] | None = None
         self._stopping = threading.Event()
@@ -74,8 +74,8 @@ class CameraLoop:
                 self._fit_game()
                 self._look(self._camera.read())
             except VideoEnded as end:
-                if self._watching and self.frame:
-                    self._pass_on(self.frame, self._watching[0].finish())
+                if self._watcher and self.frame:
+                    self._pass_on(self.frame, self._watcher.finish())
                 self._table.report("camera", f"{end}. {TYPE_INSTEAD}")
                 return
             except CameraError as fault:
@@ -86,8 +86,8 @@ class CameraLoop:
 
     def _start_afresh(self, notice: str) -> None:
         """What lies in the tray when pictures return may have been typed meanwhile, so it is not a throw."""
-        if self._watching:
-            self._watch(self._watching[0].reader)
+        if self._watcher:
+            self._watcher = Watcher(self._watcher.reader, live=True)
         self.tray.camera_restarted()
         if not self._stopping.is_set():
             self._table.report("camera", notice)
@@ -97,35 +97,28 @@ class CameraLoop:
         if expected is None:
             return
         if expected.pieces != self._kind:
-            self._kind, self._watching, notice = expected.pieces, None, None
+            self._kind, self._watcher, notice = expected.pieces, None, None
             try:
-                self._watch(self._reader_for(expected.pieces))
+                self._watcher = Watcher(self._reader_for(expected.pieces), live=True)
             except UnknownKind:
                 notice = f"The camera cannot read this game's pieces ({expected.pieces}). {TYPE_INSTEAD}"
             except ModelError as error:
                 notice = f"{error}. {TYPE_INSTEAD}"
             self._table.report("pieces", notice)
-        if self._watching:  # kept pieces may have been lifted out, and then any number in view can be right
-            self._watching[0].count = None if expected.kept or expected.keepable else expected.count
-
-    def _watch(self, reader: Reader) -> None:
-        self._watching = Watcher(reader, live=True), BankZone(reader)
+        if self._watcher:
+            self._watcher.count = count_in_view(expected)
 
     def _look(self, frame: Frame) -> None:
-        profile, showing = self.tray.update(frame), None
+        profile = self.tray.update(frame)
         if self._recording:
             self._recording.add(frame)
-        if self._watching:
-            watcher, bank = self._watching
-            watcher.reader.area = None if profile is None else profile.area
-            holds = bank.update(frame, profile)
-            self._pass_on(frame, watcher.update(frame))
-            if holds:
-                self._table.press_hold()
-            showing = watcher.showing
-        self._shown = frame, showing
+        if self._watcher:
+            self._pass_on(frame, self._watcher.update(frame, profile))
+        self._shown = frame, self._watcher.showing if self._watcher else None
         self._table.report("camera", None)
 
-    def _pass_on(self, frame: Frame, reading: Reading | None) -> None:
-        if self._watching and reading and (throw := self._watching[1].throw_in(reading)) and throw.pieces:
-            self._table.see(throw, pictures_of(frame.bgr, throw))
+    def _pass_on(self, frame: Frame, event: Event | None) -> None:
+        if isinstance(event, Banked):
+            self._table.press_hold()
+        elif event and event.pieces:
+            self._table.see(event, pictures_of(frame.bgr, event))

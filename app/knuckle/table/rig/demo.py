@@ -53,5 +53,5 @@ def _showing(demo: Demo, closing: threading.Event) -> Iterator[Frame]:
 def _would_hold(demo: Demo, table: Table) -> bool:
     state = json.loads(table.feed.latest.state)
     in_play = state["game"] == demo.game and not (state["paused"] or state["waiting"])
-    may_hold = table.expected is not None and any(choice.move == "hold" for choice in table.expected.choices)
+    may_hold = table.expected is not None and table.expected.may_bank
     return in_play and may_hold and demo.hold_at is not None and state["turn_points"] >= demo.hold_at

@@ -61,7 +61,7 @@ export function controls(game) {
   const prompt = html("p.prompt", { style: colourOf(game, game.to_play) }, promptText(game));
   const unsure = game.question && !game.question.passing && !game.question.decision_due && !game.paused;
   if (!table.may_play) return prompt;
-  if (unsure) return game.has_hold && button("Hold after these", () => play("hold"));
+  if (unsure) return game.banking_move && button("Hold after these", () => play(game.banking_move));
   if (game.over) return html("div.row.choices", {}, button("Rematch", rematch, "primary"), button("Another game", openSetup));
   const choices = game.paused ? [button("Play on", () => setPaused(false), "primary")] : choiceButtons(game);
   const enter = () => openSheet(`${table.game.to_play}'s throw`, pad(table.game.expects, playAnyTime));

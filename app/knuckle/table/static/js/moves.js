@@ -10,7 +10,7 @@ import { table } from "./table.js";
 
 export function disputes(move) {
   return [
-    move.other_thrower && button(`This was ${move.other_thrower}'s`, () => act(`moves/${move.key}/insert`, { move: "hold" })),
+    move.other_thrower && button(`This was ${move.other_thrower}'s`, () => act(`moves/${move.key}/insert`, { move: table.game.banking_move })),
     button(move.is_throw ? "Doesn't count" : "Take it out", () => act(`moves/${move.key}/delete`)),
   ];
 }
