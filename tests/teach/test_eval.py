@@ -16,7 +16,7 @@ from tests.teach.support import dice_set, throws
 def outcome(seen, *values, kind="d6", **details):
     """Labels lie where the made-up reading's pieces do."""
     labels = tuple(Label(kind, str(piece.value), piece.box, By.PERSON) for piece in reading(*values).pieces)
-    reader = SimpleNamespace(kinds=[kind], read=lambda bgr: seen)
+    reader = SimpleNamespace(kinds=[kind], read=lambda bgr, area: seen)
     return read_picture(reader, Picture("", labels, **{"confirmed": True} | details), None)
 
 
