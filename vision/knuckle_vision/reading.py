@@ -17,6 +17,7 @@ class Reason(StrEnum):
     """Why a reading is unsure. When several apply, the earliest here is the one given."""
 
     WRONG_COUNT = "wrong-count"
+    MOVED = "moved"
     PLACED = "placed"
     CUT_OFF = "cut-off"
     CONTACT = "contact"
@@ -32,6 +33,7 @@ class Reason(StrEnum):
 
 _EXPLANATIONS = {
     Reason.WRONG_COUNT: "there are more or fewer pieces than expected",
+    Reason.MOVED: "the pieces may only have been moved, not thrown",
     Reason.PLACED: "the pieces seem to have been set down, not thrown",
     Reason.CUT_OFF: "a piece is partly out of the picture",
     Reason.HIDDEN: "something covers a piece",
@@ -59,6 +61,8 @@ class Piece:
     outline: tuple[tuple[int, int], ...]
     doubt: Reason | None = None
     guesses: tuple[tuple[Value, float], ...] = ()  # the likeliest values with their chances, best first
+    kept: bool | None = None  # whether it was in the last throw and has not been thrown since; None if not known
+    colour: str | None = None  # of its body
 
     def shifted(self, right_px: float, down_px: float) -> "Piece":
         across, down = round(right_px), round(down_px)
@@ -67,6 +71,7 @@ class Piece:
         return replace(self, box=(left + across, top + down, right + across, bottom + down), outline=outline)
 
     def to_dict(self) -> dict[str, object]:
+        known = {"kept": self.kept, "colour": self.colour}
         return {
             "kind": self.kind,
             "value": self.value,
@@ -74,7 +79,7 @@ class Piece:
             "box": list(self.box),
             "outline": [list(point) for point in self.outline],
             "doubt": self.doubt,
-        }
+        } | {name: value for name, value in known.items() if value is not None}
 
 
 @dataclass(frozen=True)
@@ -87,6 +92,8 @@ class Reading:
     contact: Contact | None = None
     file: str | None = None
     time_s: float | None = None
+    # The values of the last throw that were picked up before this one and not kept, by each pick-up in turn.
+    taken: tuple[tuple[Value, ...], ...] = ()
 
     @property
     def values(self) -> list[Value]:

@@ -69,6 +69,9 @@ def step(reading: Reading, game: Game) -> Score | Imply | SetAside | Question:
     except MalformedMove as error:
         return Question(f"What was thrown? {error}", fault=str(error))
 
+    if doubt is Reason.MOVED:
+        text = f"Was that a throw? {doubt.explanation.capitalize()}."
+        return Question(text, (likeliest,), reason=doubt, fault="the pieces seem only to have been moved")
     if not expected.may_throw:
         return _decision_first(expected)
     if doubt:

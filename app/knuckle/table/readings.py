@@ -17,7 +17,8 @@ def to_text(reading: Reading) -> str:
 def from_text(text: str) -> Reading:
     row = json.loads(text)
     reason, contact = row["reason"] and Reason(row["reason"]), row["contact"] and Contact(row["contact"])
-    return Reading(Status(row["status"]), tuple(map(_piece, row["pieces"])), reason, contact, time_s=row["time_s"])
+    pieces, taken = tuple(map(_piece, row["pieces"])), tuple(map(tuple, row.get("taken", ())))
+    return Reading(Status(row["status"]), pieces, reason, contact, time_s=row["time_s"], taken=taken)
 
 
 def scaled(reading: Reading, scale: float) -> Reading:
@@ -55,7 +56,8 @@ def as_answered(reading: Reading, move: str) -> Reading | None:
 def _piece(row: Mapping[str, Any]) -> Piece:
     outline, guesses = (tuple((first, second) for first, second in row[key]) for key in ("outline", "guesses"))
     doubt = row["doubt"] and Reason(row["doubt"])
-    return Piece(row["kind"], row["value"], row["confidence"], tuple(row["box"]), outline, doubt, guesses)
+    piece = Piece(row["kind"], row["value"], row["confidence"], tuple(row["box"]), outline, doubt, guesses)
+    return replace(piece, kept=row.get("kept"), colour=row.get("colour"))
 
 
 def _scaled(piece: Piece, scale: float) -> Piece:

@@ -38,7 +38,14 @@ class Banked:
     time_s: float
 
 
-Event = Reading | Banked
+@dataclass(frozen=True)
+class Amended:
+    """A better look at the last throw, which takes its place."""
+
+    reading: Reading
+
+
+Event = Reading | Amended | Banked
 
 
 def _sure(candidate: Candidate) -> bool:
@@ -74,9 +81,15 @@ class Watcher:
         self._time_s = frame.time_s
         return Banked(frame.time_s) if tray and tray.bank and self._banks(tray) else self._decide(REST_S)
 
-    def finish(self) -> Reading | None:
+    def finish(self) -> Event | None:
         """The throw, if any, that was settling when the frames ran out."""
         return self._decide(LAST_REST_S, last=True)
+
+    def cut(self) -> Event | None:
+        """Like `finish`, but more frames of the same sitting may follow, on any clock and of any size."""
+        event = self.finish()
+        self._gate, self._tracker, self._looked, self._candidates = Gate(), Tracker(), None, {}
+        return event
 
     def watch(
         self, frames: Iterable[Frame], tray_in: Callable[[Frame], Profile | None] = lambda _: None
@@ -91,8 +104,8 @@ class Watcher:
             raise
         yield from self._last_throw(frame)
 
-    def _last_throw(self, frame: Frame | None) -> Iterator[tuple[Frame, Reading]]:
-        if frame is not None and (reading := self.finish()) is not None:
+    def _last_throw(self, frame: Frame | None) -> Iterator[tuple[Frame, Event]]:
+        if frame is not None and (reading := self.cut()) is not None:
             yield frame, reading
 
     @property

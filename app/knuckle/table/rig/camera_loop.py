@@ -120,5 +120,5 @@ class CameraLoop:
     def _pass_on(self, frame: Frame, event: Event | None) -> None:
         if isinstance(event, Banked):
             self._table.press_hold()
-        elif event and event.pieces:
+        elif isinstance(event, Reading) and event.pieces:
             self._table.see(event, pictures_of(frame.bgr, event))
