@@ -103,6 +103,7 @@ def test_events_start_with_the_state_and_then_tell_of_throws_and_corrections(tab
     assert list(ids) == sorted(set(ids))
     assert (seen["move_number"], seen["status"], seen["pieces"][0]["box"]) == (1, "ok", [20, 90, 70, 140])
     assert (typed["move_number"], typed["typed"], [piece["value"] for piece in typed["pieces"]]) == (2, True, [2, 6])
+    assert correction.pop("lines")[0] == "Move 1 is now 5 6"
     assert correction == {"move": "correct 1 5 6", "move_number": 1, "made_illegal": []}
     assert last == state(table)
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from knuckle.console.game_options import PlayersOption, SetOption, open_game, read_settings
+from knuckle.console.listener_options import OriginOption, WebhookOption, read_origins, read_webhooks
 from knuckle.console.reading_options import PackOption, PiecesOption, ThreadsOption, open_packs, open_reader
 from knuckle.console.terminal import WRONG_USAGE, fail
 from knuckle.console.tray_options import TrayOption, open_tray
@@ -42,6 +43,8 @@ def play(
     record: Annotated[Path | None, typer.Option(metavar="VIDEO", help="Save a video, such as evening.mkv.")] = None,
     button: Annotated[int | None, typer.Option(metavar="PIN", min=0, help="A button on this GPIO pin holds.")] = None,
     hold_key: Annotated[Path | None, typer.Option(metavar="DEVICE", help="Any key of this keyboard holds.")] = None,
+    webhooks: WebhookOption = None,
+    origins: OriginOption = None,
     pieces: PiecesOption = None,
     tray: TrayOption = None,
     packs: PackOption = None,
@@ -56,6 +59,7 @@ def play(
 
     if token is not None and not is_token(token):
         fail("--token takes up to 200 ASCII letters, digits and signs, without spaces.", WRONG_USAGE)
+    listeners = read_origins(origins), read_webhooks(webhooks)
     try:
         camera = _camera(source, name, pieces)
         if record and camera is None:
@@ -76,7 +80,7 @@ def play(
                 show_addresses(port, tokens, lan)
                 return
             rig = Rig(camera, tray, pieces, stands_in_for, threads, record, button, hold_key, taught)
-            run_table(folder, wanted, rig, ServerOptions(port, lan, tokens, not no_browser))
+            run_table(folder, wanted, rig, ServerOptions(port, lan, tokens, not no_browser, *listeners))
     except (AppError, InputError) as error:
         fail(error)
 

@@ -1,8 +1,8 @@
 """Hands the newest snapshot of the table to any number of listeners."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable
-from contextlib import suppress
+from collections.abc import AsyncGenerator, Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from threading import Lock
@@ -35,19 +35,24 @@ class Feed:
                 with suppress(RuntimeError):  # its event loop has ended
                     wake()
 
-    async def follow(self, patience_s: float) -> AsyncGenerator[Snapshot, None]:
-        """The snapshot now, then after each change, and again whenever nothing has changed for `patience_s`."""
-        changed = asyncio.Event()
-        wake = partial(asyncio.get_running_loop().call_soon_threadsafe, changed.set)
+    @contextmanager
+    def waking(self, wake: Callable[[], object]) -> Iterator[None]:
+        """Has `wake` called after each change. It must return at once."""
         with self._lock:
             self._wakers.add(wake)
         try:
+            yield
+        finally:
+            with self._lock:
+                self._wakers.discard(wake)
+
+    async def follow(self, patience_s: float) -> AsyncGenerator[Snapshot, None]:
+        """The snapshot now, then after each change, and again whenever nothing has changed for `patience_s`."""
+        changed = asyncio.Event()
+        with self.waking(partial(asyncio.get_running_loop().call_soon_threadsafe, changed.set)):
             while True:
                 changed.clear()
                 yield self.latest
                 with suppress(TimeoutError):
                     async with asyncio.timeout(patience_s):
                         await changed.wait()
-        finally:
-            with self._lock:
-                self._wakers.discard(wake)

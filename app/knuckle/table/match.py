@@ -10,6 +10,8 @@ from knuckle_rules.notation import EDIT_FORMS, TABLE_FORMS, split
 from knuckle_rules.players import name_key
 from knuckle_rules.registry import describe_game
 
+UNSURE_MARK = "  # unsure"  # ends a stored line that a replay had to guess
+
 
 def verb_of(move: str) -> str:
     return move.partition(" ")[0]
@@ -36,7 +38,7 @@ class Match:
 
     def play(self, line: str) -> tuple[Outcome, int]:
         """What the line did, and the key of the move that it made, changed or took out."""
-        outcome = self.game.play(line)
+        outcome = self.game.play(line, unsure=line.endswith(UNSURE_MARK))
         self.step += 1
         verb = verb_of(outcome.move)
         if verb in ("undo", "delete"):

@@ -18,7 +18,7 @@ def from_text(text: str) -> Reading:
     row = json.loads(text)
     reason, contact = row["reason"] and Reason(row["reason"]), row["contact"] and Contact(row["contact"])
     pieces, taken = tuple(map(_piece, row["pieces"])), tuple(map(tuple, row.get("taken", ())))
-    return Reading(Status(row["status"]), pieces, reason, contact, time_s=row["time_s"], taken=taken)
+    return Reading(Status(row["status"]), pieces, reason, contact, row["file"], row["time_s"], taken=taken)
 
 
 def scaled(reading: Reading, scale: float) -> Reading:

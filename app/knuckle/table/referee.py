@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from knuckle.errors import Conflict
-from knuckle.scoring.scorer import Imply, Question, Score, SetAside, implied, step
+from knuckle.scoring.scorer import Imply, Question, Score, SetAside, implied, plain_decisions, step
 from knuckle.scoring.throws import split_throw, value_of
 from knuckle.table.match import Match, is_edit, verb_of
 from knuckle.table.store import Arrival, Store
@@ -119,7 +119,17 @@ class Referee:
             self._report("throw", outcome, reading | {"typed": seen is None, "player": expected.player})
 
     def _report(self, kind: str, outcome: Outcome, details: Mapping[str, object]) -> None:
-        self.store.add_event(kind, {**details, "move": outcome.move, "move_number": outcome.number})
+        played = {"move": outcome.move, "move_number": outcome.number, "lines": outcome.lines}
+        self.store.add_event(kind, {**details, **played})
+
+    def report_question(self) -> None:
+        """Tell other programs of the open question."""
+        if self.asking and (reading := self.asking[0].reading):
+            (arrival, question), expected = self.asking, self.match.game.expects()
+            reason = "decision-due" if question.decision_due else question.reason or "misfit"
+            guesses = plain_decisions(expected) if question.decision_due else question.guesses
+            asked = {"id": arrival.id, "player": expected.player, "text": question.text, "guesses": guesses}
+            self.store.add_event("question", reading.to_dict() | {"status": Status.UNSURE, "reason": reason} | asked)
 
 
 def _typed_reading(move: str, kind: str) -> dict[str, object]:

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 import cv2
+from httpx import URL
 
 from knuckle.demos import Demo
 from knuckle.table.database import claim
@@ -21,8 +22,10 @@ from knuckle.table.store import Store
 from knuckle.table.table import Table
 from knuckle.table.teacher import Teacher
 from knuckle.web import welcome
+from knuckle.web.origins import AllowedOrigins
 from knuckle.web.server import Server, listen
 from knuckle.web.tokens import Tokens
+from knuckle.webhooks.webhook import Webhook
 from knuckle_models.packs.pack import Pack
 from knuckle_vision.cameras import Camera
 from knuckle_vision.still.reader import Reader
@@ -62,6 +65,8 @@ class ServerOptions:
     lan: bool
     tokens: Tokens | None
     browser: bool
+    origins: Sequence[str] = ()  # of other sites' pages that may listen
+    webhooks: Sequence[URL] = ()
 
 
 def run_table(folder: Path, choice: GameChoice | None, rig: Rig, options: ServerOptions) -> None:
@@ -71,6 +76,8 @@ def run_table(folder: Path, choice: GameChoice | None, rig: Rig, options: Server
         stack.enter_context(claim(folder))
         listener = stack.enter_context(listen(options.port, options.lan))
         table = Table(stack.enter_context(closing(Store(folder))), welcome.say)
+        for url in options.webhooks:
+            stack.enter_context(Webhook(table, url, welcome.say))
         teacher = stack.enter_context(closing(Teacher(table, folder, rig.packs)))
         camera_loop = _camera_loop(stack, table, teacher, rig, folder)
         if rig.button is not None:
@@ -92,9 +99,8 @@ def run_table(folder: Path, choice: GameChoice | None, rig: Rig, options: Server
             if options.browser:
                 welcome.open_browser(port, options.tokens)
 
-        Server(build_site(table, camera_loop, options.tokens, options.lan, rig.pieces, teacher), on_ready).run(
-            [listener]
-        )
+        site = build_site(table, camera_loop, options.tokens, options.lan, rig.pieces, teacher)
+        Server(AllowedOrigins(site, options.origins), on_ready).run([listener])
 
 
 def _camera_loop(stack: ExitStack, table: Table, teacher: Teacher, rig: Rig, folder: Path) -> CameraLoop | None:

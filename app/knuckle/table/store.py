@@ -196,7 +196,7 @@ class Store:
         return int(self._db.value("SELECT max(id) FROM events") or 0)
 
     def events(self, after: int, up_to: int, most: int) -> list[Event]:
-        """The throws and corrections in that span. States are left out, since only the newest matters."""
+        """The events in that span. States are left out, since only the newest matters."""
         sql = "SELECT id, kind, data FROM events WHERE id > ? AND id <= ? AND kind != 'state' ORDER BY id LIMIT ?"
         return [Event(*row) for row in self._db.rows(sql, after, up_to, most)]
 

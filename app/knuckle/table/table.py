@@ -189,6 +189,8 @@ class Table:
                     yield
                     referee = self._playing
                     referee.catch_up()
+                    if referee.asking != asked:
+                        referee.report_question()
                     self._store.save_state(referee.match.id, referee.match.game.state())
                     revision = self._store.add_event("state", {})
             except Exception as error:

@@ -19,7 +19,7 @@ def stream(chunks: AsyncIterator[str]) -> StreamingResponse:
 
 
 async def program_events(table: Table, last_seen: int | None) -> AsyncIterator[str]:
-    """Every throw and correction after `last_seen`, once each, and after them the state that they led to."""
+    """Every throw, question and correction after `last_seen`, once each, and after them the state that they led to."""
     async with aclosing(table.feed.follow(HEARTBEAT_S)) as snapshots:
         async for snapshot in snapshots:
             if last_seen == snapshot.revision:
