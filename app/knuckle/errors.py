@@ -15,3 +15,7 @@ class Conflict(AppError):
 
 class NotFound(AppError):
     """A game, move or picture that is not there."""
+
+
+class Stale(Conflict):
+    """A change to something that has changed since its sender saw it."""

@@ -14,6 +14,7 @@ expect.set_options(timeout=1000 * PATIENCE_S)
 
 # A headless browser has no voice, so what it would say is noted.
 LISTEN = "window.spoken = []; speechSynthesis.speak = (utterance) => spoken.push(utterance.text)"
+NO_REST = "addEventListener('DOMContentLoaded', () => (document.documentElement.dataset.restMs = 0))"
 
 
 @pytest.fixture(scope="module")
@@ -40,10 +41,11 @@ def visit(browser):
     faults = []
     with ExitStack() as stack:
 
-        def visit(url, screen="phone"):
+        def visit(url, screen="phone", guarded=False):
+            """Unless it is `guarded`, a new control takes taps at once, which saves the tests much waiting."""
             context = stack.enter_context(browser.new_context(**SCREENS[screen], reduced_motion="reduce"))
             context.set_default_timeout(1000 * PATIENCE_S)
-            context.add_init_script(LISTEN)
+            context.add_init_script(LISTEN if guarded else f"{LISTEN}; {NO_REST}")
             page, origin = context.new_page(), "/".join(url.split("/")[:3])
             page.on("pageerror", faults.append)
             page.on("request", lambda request: origin in request.url or faults.append(request.url))

@@ -90,10 +90,14 @@ def client(url, token=None):
     return httpx.Client(base_url=url, headers=headers, timeout=PATIENCE_S, trust_env=False, verify=False)
 
 
+def served(table, camera_loop=None, tokens=None, lan=False, port=0, pieces=None, teacher=None):
+    return serving(build_site(table, camera_loop, tokens, lan, pieces, teacher), port)
+
+
 @contextmanager
-def served(table, camera_loop=None, tokens=None, lan=False, port=0, pieces=None, teacher=None) -> Iterator[str]:
-    """The table's address. It listens on the loopback only, even with the rules for a LAN."""
-    server = Server(build_site(table, camera_loop, tokens, lan, pieces, teacher))
+def serving(site, port=0) -> Iterator[str]:
+    """The site's address. It listens on the loopback only, even with the rules for a LAN."""
+    server = Server(site)
     with listen(port, lan=False) as listener:
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)

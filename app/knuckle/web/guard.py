@@ -9,6 +9,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from knuckle.web.addresses import is_own_host
+from knuckle.web.changes import OncePerId
 from knuckle.web.tokens import Tokens
 
 LARGEST_BODY_BYTES = 16_384
@@ -22,10 +23,11 @@ def refusal(status: int, message: object) -> Response:
 
 
 class Guard:
-    """Leaves `request.state.may_play` for the routes."""
+    """Leaves `request.state.may_play` for the routes. A change that is sent again does not reach them."""
 
     def __init__(self, app: ASGIApp, tokens: Tokens | None, lan: bool) -> None:
         self._app, self._tokens, self._lan = app, tokens, lan
+        self._once = OncePerId(app)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope, receive)
@@ -47,7 +49,7 @@ class Guard:
                 message["headers"] = [*message["headers"], *_headers(scope["path"])]
             await send(message)
 
-        await self._app(scope, receive_again, send_guarded)
+        await self._once(scope, receive_again, send_guarded)
 
     def _check_sender(self, request: Request) -> None:
         host = request.headers.get("host", "").lower()

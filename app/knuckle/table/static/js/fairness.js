@@ -2,7 +2,7 @@
 
 import { download, get } from "./api.js";
 import { button, html, redraw, titled } from "/static/shared/dom.js";
-import { piece } from "./pieces.js";
+import { piece } from "/static/shared/pieces.js";
 import { openSheet } from "./sheet.js";
 import { table } from "./table.js";
 

@@ -3,7 +3,7 @@
 import { get } from "./api.js";
 import { button, html } from "/static/shared/dom.js";
 import { pad, typedLine } from "./pad.js";
-import { throwOf } from "./pieces.js";
+import { throwOf } from "/static/shared/pieces.js";
 import { colourOf } from "./scoreboard.js";
 import { act, openSheet, picture } from "./sheet.js";
 import { table } from "./table.js";

@@ -2,7 +2,7 @@
 
 import { follow } from "./api.js";
 import { byId, html, redraw } from "/static/shared/dom.js";
-import { throwOf } from "./pieces.js";
+import { throwOf } from "/static/shared/pieces.js";
 import { scores } from "./scoreboard.js";
 
 function draw({ game }) {

@@ -1,7 +1,7 @@
 // Enters a throw by tapping its faces, or any move by typing it.
 
 import { button, fill, html, titled } from "/static/shared/dom.js";
-import { CONTACTS, piece, throwOf } from "./pieces.js";
+import { CONTACTS, piece, throwOf } from "/static/shared/pieces.js";
 
 export function typedLine(label, action, submit, attributes = {}) {
   const input = html("input", { "aria-label": label, placeholder: label, autocomplete: "off", required: true, ...attributes });

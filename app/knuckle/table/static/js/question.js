@@ -2,7 +2,7 @@
 
 import { button, html } from "/static/shared/dom.js";
 import { pad } from "./pad.js";
-import { throwOf } from "./pieces.js";
+import { throwOf } from "/static/shared/pieces.js";
 import { act, openSheet, picture } from "./sheet.js";
 import { play, table } from "./table.js";
 

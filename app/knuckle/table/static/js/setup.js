@@ -3,7 +3,7 @@
 import { get } from "./api.js";
 import { button, fill, html, titled } from "/static/shared/dom.js";
 import { recall, remember } from "./memory.js";
-import { throwOf } from "./pieces.js";
+import { throwOf } from "/static/shared/pieces.js";
 import { act, openSheet } from "./sheet.js";
 import { table } from "./table.js";
 

@@ -2,7 +2,7 @@
 
 import { button, byId, html, redraw } from "/static/shared/dom.js";
 import { disputes, openMove } from "./moves.js";
-import { throwOf } from "./pieces.js";
+import { throwOf } from "/static/shared/pieces.js";
 import { colourOf } from "./scoreboard.js";
 import { table } from "./table.js";
 
