@@ -12,12 +12,14 @@ from knuckle_rules.pieces import VALUES
 from knuckle_rules.players import Player
 from knuckle_rules.registry import GameInfo, list_games
 from knuckle_rules.rules import Rules
-from knuckle_rules.views import Advice, Blank, Choice, Expectation, Item, Outcome, Panel, Pick, Played
+from knuckle_rules.solvers.cache import cached_table
+from knuckle_rules.views import Advice, Blank, Cell, Choice, Expectation, Item, Outcome, Panel, Pick, Played
 
 __all__ = [
     "VALUES",
     "Advice",
     "Blank",
+    "Cell",
     "Chances",
     "Choice",
     "Decision",
@@ -39,6 +41,7 @@ __all__ = [
     "RulesError",
     "SetupError",
     "Throw",
+    "cached_table",
     "list_games",
     "new_game",
 ]

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from itertools import count
+from functools import lru_cache
+from itertools import chain, count
 from typing import Any
 
 from knuckle_rules.errors import IllegalMove, listed
@@ -11,11 +12,16 @@ from knuckle_rules.moves import Edit, Move, Throw
 from knuckle_rules.notation import Grammar
 from knuckle_rules.odds import Odds
 from knuckle_rules.options import Setting, settle
-from knuckle_rules.pieces import VALUES
+from knuckle_rules.pieces import values_of
 from knuckle_rules.players import seat
 from knuckle_rules.registry import find_game
 from knuckle_rules.rules import Rules
 from knuckle_rules.views import Advice, Expectation, Outcome, Panel, Played
+
+# With more decisions than this on offer, a prompt gives only their verbs.
+MOST_PROMPTED = 6
+
+_grammar = lru_cache(Grammar)
 
 
 def new_game(name: str, players: Iterable[str], **options: object) -> "Game":
@@ -38,7 +44,7 @@ class Game:
         self.options: dict[str, Setting] = dict(opening.settings)
         self.score_label: str = opening.score_label
         self.banking_move: str | None = opening.banking_move if opening.banking_move in opening.forms else None
-        self._grammar = Grammar(opening.pieces, opening.count, opening.forms)
+        self._forms = tuple(opening.forms)
         self._history = History(opening)
         self._ids = count(1)
 
@@ -63,7 +69,7 @@ class Game:
     @property
     def forms(self) -> tuple[str, ...]:
         """How this game's own decisions are typed, such as `cover TILE [TILE]`."""
-        return self._grammar.forms
+        return self._forms
 
     @property
     def moves(self) -> list[str]:
@@ -95,6 +101,8 @@ class Game:
             "over": position.over,
             "winners": [winner.name for winner in position.winners],
         }
+        if tied := position.in_play_off():
+            state["play_off"] = [player.name for player in tied]
         marked = [self._played(index) for index in self._history.marked]
         if unsure := [move.number for move in marked if move.unsure]:
             state |= {"provisional": True, "unsure_moves": unsure}
@@ -104,14 +112,24 @@ class Game:
 
     def expects(self) -> Expectation:
         position = self._position
-        throw = (position.pieces, position.count, VALUES.get(position.pieces, ()))
+        throw = (position.pieces, position.count, tuple(position.piece_values) or values_of(position.pieces))
         if position.over:
-            return Expectation(None, *throw, may_throw=False, prompt="The game is over")
+            return Expectation(None, *throw, may_throw=False, prompt="The game is over", counts=position.throw_counts())
         name, may_throw, choices = position.player.name, position.may_throw(), tuple(position.choices())
         actions = ["throw"] * may_throw + [choice.move for choice in choices if not choice.blanks]
-        prompt = f"{name} to {listed(actions) or 'decide'}"
-        may_bank = self.banking_move in actions
-        return Expectation(name, *throw, may_throw, choices, position.kept(), position.keepable(), prompt, may_bank)
+        verbs = dict.fromkeys(action.partition(" ")[0] for action in actions)
+        return Expectation(
+            name,
+            *throw,
+            may_throw,
+            choices,
+            position.kept(),
+            position.keepable(),
+            prompt=f"{name} to {listed(verbs if len(actions) > MOST_PROMPTED else actions) or 'decide'}",
+            may_bank=self.banking_move in actions,
+            banking_points=position.banking_points(),
+            counts=position.throw_counts(),
+        )
 
     def panels(self) -> tuple[Panel, ...]:
         """What lies on the table besides the scores: tiles, bets, the pot, the oracle's answer."""
@@ -120,7 +138,7 @@ class Game:
     def advice(self) -> Advice | None:
         """The best thing to do now, or None where there is nothing to decide.
 
-        The first call for a set of Pig rules solves the game, which takes seconds; later ones answer at once.
+        The first call for Yahtzee or a set of Pig rules solves the game, in seconds; later ones answer at once.
         """
         return None if self.over else self._position.advice()
 
@@ -131,6 +149,13 @@ class Game:
     @property
     def _position(self) -> Rules:
         return self._history.position
+
+    @property
+    def _grammar(self) -> Grammar:
+        position, asked = self._position, self._history.counts
+        counts = () if () in asked else position.throw_counts()
+        values = tuple(position.piece_values) or (values_of(position.pieces) if counts else ())
+        return _grammar(position.pieces, values, self._forms, counts, frozenset(chain(*asked)))
 
     def _played(self, index: int) -> Played:
         entry = self._history.entries[index]

@@ -29,6 +29,7 @@ class History:
         self.entries: list[Entry] = []
         self.marked: list[int] = []  # where the unsure and illegal entries are
         self.position = opening
+        self.counts = {opening.throw_counts()}  # all that any position has asked for, though it was taken back
         self._checkpoints = [deepcopy(opening)]
 
     def append(self, entry: Entry) -> None:
@@ -39,6 +40,7 @@ class History:
             played = Entry(entry.id, entry.move, entry.unsure, player, self.position.apply(entry.move), None, keeping)
         except IllegalMove as error:
             played = replace(entry, player=player, lines=(), illegal=str(error))
+        self.counts.add(self.position.throw_counts())
         if played.unsure or played.illegal:
             self.marked.append(len(self.entries))
         self.entries.append(played)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -29,7 +29,7 @@ _NICKNAMES = {
     "queen": "q",
     "jack": "j",
 }
-_TWO_WORDS = {"side-dot", "side-plain", "leaning-jowler", "makin-bacon", "dont-pass", "dont-come"}
+_TWO_WORDS = {"side-dot", "side-plain", "leaning-jowler", "makin-bacon"}
 _NAMED_FACES = {value for values in VALUES.values() for value in values if isinstance(value, str)}
 
 
@@ -53,26 +53,37 @@ def _folded(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold()
 
 
-def _plain(words: Sequence[str]) -> list[str]:
-    """Words in the notation's own spelling: "Leaning Jowler" and "jowler" are both `leaning-jowler`."""
+def plain(words: Sequence[str], known: Collection[str] = ()) -> list[str]:
+    """Words in the notation's own spelling: "Leaning Jowler" and "jowler" are both `leaning-jowler`.
+
+    A game's `known` words may also be typed with a space for the hyphen.
+    """
     spelled: list[str] = []
     for word in _folded(" ".join(words)).translate(_SPELLING).split():
-        if spelled and f"{spelled[-1]}-{word}" in _TWO_WORDS:
-            spelled[-1] += f"-{word}"
+        if spelled and ((joined := f"{spelled[-1]}-{word}") in _TWO_WORDS or joined in known):
+            spelled[-1] = joined
         else:
             spelled.append(word.removesuffix(".0"))  # as a table of floats writes whole numbers
-    return [_NICKNAMES.get(word, word) for word in spelled]
+    return [word if word in known else _NICKNAMES.get(word, word) for word in spelled]
+
+
+def listed_faces(values: Sequence[Value]) -> str:
+    """A die with many sides is given by its range."""
+    is_long_run = len(values) > 6 and list(values) == list(range(1, len(values) + 1))
+    return f"1 to {len(values)}" if is_long_run else listed(dict.fromkeys(values))
 
 
 def _match(form: str, words: Sequence[str]) -> Decision | None:
-    """Fit the words after a verb to a form such as `bet NAME place|odds NUMBER N` or `cover TILE [TILE]`."""
+    """Fit the words after a verb to a form such as `bet NAME place|odds NUMBER N`, `cover A [B]` or `keep N...`."""
     verb, *slots = form.split()
     name = None
     if slots[:1] == ["NAME"]:
         if not words:
             return None
         name, words, slots = words[0], words[1:], slots[1:]
-    words = _plain(words)
+    words = plain(words, re.findall(r"[\w-]+", form))
+    if slots and slots[-1].endswith("..."):
+        slots[-1:] = [slots[-1].removesuffix("...")] * max(len(words) - len(slots) + 1, 1)
     if not sum(not slot.startswith("[") for slot in slots) <= len(words) <= len(slots):
         return None
     chosen, numbers = [], []
@@ -88,11 +99,13 @@ def _match(form: str, words: Sequence[str]) -> Decision | None:
 
 @dataclass(frozen=True)
 class Grammar:
-    """The moves that can ever be typed in one game."""
+    """The moves that can be typed in one game."""
 
     pieces: str
-    count: int | None  # None takes any number of pieces of any kind
+    values: tuple[Value, ...]  # empty takes the faces of any kind
     forms: tuple[str, ...] = ()
+    counts: tuple[int, ...] = ()  # how many values the next throw lists; empty takes any number
+    other_counts: frozenset[int] = frozenset()  # how many a throw has had to list at other times
 
     def parse(self, line: str) -> Move | Edit:
         words = split(line)
@@ -101,10 +114,10 @@ class Grammar:
         return self._move(words)
 
     def describe_throw(self) -> str:
-        if self.count is None:
-            return "a throw of any pieces"
-        faces = listed(VALUES[self.pieces])
-        return f"a throw of one value ({faces})" if self.count == 1 else f"a throw of {self.count} values ({faces})"
+        faces = f" ({listed_faces(self.values)})" if self.values else ""
+        if not self.counts:
+            return f"a throw of any pieces{faces}"
+        return f"a throw of {'one value' if self.counts == (1,) else f'{listed(self.counts)} values'}{faces}"
 
     @cached_property
     def _forms_by_verb(self) -> dict[str, list[str]]:
@@ -115,7 +128,7 @@ class Grammar:
 
     @cached_property
     def _faces(self) -> dict[str, Value]:
-        return {str(value): value for value in (_NAMED_FACES if self.count is None else VALUES[self.pieces])}
+        return {_folded(str(value)).translate(_SPELLING): value for value in self.values or _NAMED_FACES}
 
     def _edit(self, verb: str, words: Sequence[str]) -> Edit:
         if verb == "undo":
@@ -130,7 +143,7 @@ class Grammar:
             raise MalformedMove(f"The move is empty. {self._expected()}")
         forms = self._forms_by_verb.get(_folded(words[0]))
         if forms is None:
-            return self._throw(_plain(words))
+            return self._throw(plain(words, self._faces))
         for form in forms:
             if decision := _match(form, words[1:]):
                 return decision
@@ -138,16 +151,16 @@ class Grammar:
         raise MalformedMove(f"{shown(' '.join(words))} is not a move. Expected {listed(forms)}.{hint}")
 
     def _throw(self, words: list[str]) -> Throw:
-        may_touch = self.pieces == "pig" or self.count is None
+        may_touch = self.pieces == "pig" or not self.values
         contact = words.pop() if may_touch and words and words[-1] in CONTACTS else None
         values = tuple(self._value(word) for word in words)
-        fits = len(values) == self.count or (bool(values) and self.count is None)
+        fits = len(values) in self.counts or len(values) in self.other_counts or (bool(values) and not self.counts)
         if not fits and not (contact and not values):
             raise MalformedMove(f"That throw has {len(values)} value{'s' * (len(values) != 1)}. {self._expected()}")
         return Throw(values, contact)
 
     def _value(self, word: str) -> Value:
-        if self.count is None:
+        if not self.values:
             if _NUMBER.fullmatch(word):
                 return int(word)
             # The faces of a kind that someone has taught the reader are unknown here, so any plain word may be one.

@@ -1,5 +1,6 @@
 """The kinds of piece that the rules accept, and how often each face lands."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
@@ -29,10 +30,18 @@ _WEIGHTS: Mapping[str, Mapping[Value, int]] = {
 
 VALUES: Mapping[str, tuple[Value, ...]] = {kind: tuple(weights) for kind, weights in _WEIGHTS.items()}
 CONTACTS = ("touching", "piggyback")
+MOST_SIDES = 1000
 
 
-def face_chances(kind: str) -> dict[Value, Fraction]:
-    weights = _WEIGHTS[kind]
+def values_of(kind: str) -> tuple[Value, ...]:
+    """The faces of a built-in kind or of any die such as a d20. Those of another taught kind are not known here."""
+    sides = int(match[1]) if (match := re.fullmatch(r"d([1-9][0-9]{0,3})", kind)) else 0
+    return VALUES.get(kind) or (tuple(range(1, sides + 1)) if 2 <= sides <= MOST_SIDES else ())
+
+
+def face_chances(kind: str, values: tuple[Value, ...] = ()) -> dict[Value, Fraction]:
+    """Faces that are given as `values` count as equally likely, and as twice as likely if listed twice."""
+    weights = Counter(values) or _WEIGHTS.get(kind) or Counter(values_of(kind))
     return {value: Fraction(weight, sum(weights.values())) for value, weight in weights.items()}
 
 
@@ -49,9 +58,9 @@ def total(values: tuple[Value, ...]) -> int:
     return sum(value for value in values if isinstance(value, int))
 
 
-def total_chances(kind: str, count: int) -> dict[int, Fraction]:
+def total_chances(kind: str, count: int, values: tuple[Value, ...] = ()) -> dict[int, Fraction]:
     """The exact chance of each total of `count` pieces, lowest first."""
-    faces = face_chances(kind)
+    faces = face_chances(kind, values)
     chances = {0: Fraction(1)}
     for _ in range(count):
         following: dict[int, Fraction] = {}

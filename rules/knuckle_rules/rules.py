@@ -8,7 +8,7 @@ from knuckle_rules.errors import IllegalMove, listed, shown
 from knuckle_rules.moves import Decision, Move, Throw
 from knuckle_rules.odds import Chances, Figure, Odds, mean
 from knuckle_rules.options import Option, Settings
-from knuckle_rules.pieces import Value, total_chances
+from knuckle_rules.pieces import Value, total_chances, values_of
 from knuckle_rules.players import MOST_PLAYERS, Player, name_fault, name_key
 from knuckle_rules.views import Advice, Choice, Panel
 
@@ -33,13 +33,14 @@ class Rules(ABC):
     name: ClassVar[str]
     summary: ClassVar[str]
     options: ClassVar[tuple[Option, ...]] = ()
-    forms: ClassVar[tuple[str, ...]] = ()  # the game's decisions, such as "hold" or "cover TILE [TILE]"
+    forms: tuple[str, ...] = ()  # the game's decisions, such as "hold" or "cover TILE [TILE]"
     banking_move: ClassVar[str] = "hold"  # if among `forms`, buttons, the bank zone and `--hold-at` play it
     score_label: ClassVar[str] = "Points"
     has_winner: ClassVar[bool] = True
 
     pieces: str = "d6"
-    count: int | None = 1
+    piece_values: tuple[Value, ...] = ()  # the faces of a taught kind
+    count: int | None = 1  # it may change from one throw to the next
     turn_points: int = 0
     pot: int = 0
 
@@ -49,6 +50,7 @@ class Rules(ABC):
         self.queue = list(players)  # those yet to finish a turn in this round
         self.round = 1
         self.tie_break = False
+        self._tied: list[Player] = []
         self.over = False
         self.winners: list[Player] = []
         self._opener = players[0]
@@ -89,6 +91,13 @@ class Rules(ABC):
         """False while a decision is due."""
         return True
 
+    def throw_counts(self) -> tuple[int, ...]:
+        """Every number of pieces that the next throw may list. Empty allows any."""
+        return () if self.count is None else (self.count,)
+
+    def banking_points(self) -> int:
+        return self.turn_points
+
     def choices(self) -> Iterable[Choice]:
         return ()
 
@@ -106,7 +115,9 @@ class Rules(ABC):
 
     def odds(self) -> Odds:
         """By default, the odds of a throw's total."""
-        totals = total_chances(self.pieces, self.count or 1)
+        if not (self.piece_values or values_of(self.pieces)):
+            return Odds(notes=(f"The odds of the kind {self.pieces} are not known.",))
+        totals = total_chances(self.pieces, self.count or 1, self.piece_values)
         return Odds((Figure("mean", "Average total", mean(totals), False),), (Chances("totals", "Total", totals),))
 
     # What a game calls.
@@ -146,6 +157,7 @@ class Rules(ABC):
         self.round += 1
         self.tie_break = bool(only)
         self.queue = [player for player in self.active if not only or player in only]
+        self._tied = list(self.queue) if only else []
 
     def knock_out(self, player: Player) -> None:
         """Put a player out. The last one left wins."""
@@ -169,6 +181,10 @@ class Rules(ABC):
 
     # What the engine calls.
 
+    def in_play_off(self) -> list[Player]:
+        """Those in the tie-break that is being played, or that ended the game. Only their scores compare."""
+        return self._tied
+
     def apply(self, move: Move) -> tuple[str, ...]:
         """Make a move, and return what it did in the players' words."""
         if self.over:
@@ -177,6 +193,9 @@ class Rules(ABC):
         if isinstance(move, Throw):
             if not self.may_throw():
                 raise IllegalMove(f"{self.player.name} must decide before the next throw.")
+            counts = self.throw_counts()
+            if counts and move.values and len(move.values) not in counts:
+                raise IllegalMove(f"The throw must list {listed(counts)} now, and that one lists {len(move.values)}.")
             self.on_throw(move)
         elif move.verb == "skip":
             self.say(f"{self.player.name} skips the turn")

@@ -34,22 +34,33 @@ class Choice:
     label: str
     move: str
     blanks: tuple[Blank, ...] = ()
+    keeps: tuple[Value, ...] = ()  # the pieces that it sets aside; a camera that sees that done plays the move
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One entry of a table. With a `move` it is an offer: what the entry would be if that move were played."""
+
+    text: str = ""
+    move: str | None = None
 
 
 @dataclass(frozen=True)
 class Item:
     label: str
     value: str = ""
-    active: bool = True  # false for a tile that is covered
+    active: bool = True  # false for a tile that is covered, and for a table's row that only sums up others
+    cells: tuple[Cell, ...] = ()  # the rest of a table's row
 
 
 @dataclass(frozen=True)
 class Panel:
-    """Something on the table besides the scores: a row of `tiles`, a list of `facts`, or a `text` to read out."""
+    """Something to show besides the scores: a row of `tiles`, a list of `facts`, a `text` to read out or a `table`."""
 
     title: str
-    kind: Literal["tiles", "facts", "text"]
+    kind: Literal["tiles", "facts", "text", "table"]
     items: tuple[Item, ...]
+    columns: tuple[str, ...] = ()  # the headings over a table's cells
 
 
 @dataclass(frozen=True)
@@ -66,6 +77,8 @@ class Expectation:
     keepable: tuple[Value, ...] = ()  # pieces that the player may keep or throw again, likeliest kept first
     prompt: str = ""  # the same in a few words: "Ann to throw or hold"
     may_bank: bool = False  # the game's banking move is among the choices
+    banking_points: int = 0  # what it would bank
+    counts: tuple[int, ...] = ()  # every number of pieces that the next throw may list; empty for any
 
 
 @dataclass(frozen=True)

@@ -15,11 +15,6 @@ PIGS = "pass-the-pigs --players Ann,Zoë"
 MOVES = "razorback side-dot\nleaning-jowler trotter\nhold\nleave Zoë\nundo\nsnouter snouter\n"
 
 
-@pytest.fixture(autouse=True)
-def private_cache(tmp_path, monkeypatch):
-    monkeypatch.setenv("KNUCKLE_CACHE", str(tmp_path))
-
-
 def knuckle(command, *arguments, typed=""):
     return CliRunner().invoke(APP, [*command.split(), *map(str, arguments)], input=typed, catch_exceptions=False)
 
@@ -123,3 +118,9 @@ def test_at_a_prompt_a_mistake_is_explained_and_asked_again():
         "won by Ann",
     ):
         assert said in screen.getvalue()
+
+
+def test_a_score_card_is_printed_as_a_table_with_its_offers_in_brackets():
+    moves = "6 6 6 1 1\nscore sixes\n2 2 6 6 6\n"
+    rows = knuckle("score yahtzee --quiet --players Ann,Bob", typed=moves).stdout.splitlines()
+    assert {"Upper section  Ann   Bob", "Sixes           18  (18)", "Full house            (25)"} <= set(rows)

@@ -114,7 +114,8 @@ def test_in_every_game_each_throw_is_scored_or_said_not_to_be(name):
     keeper = Scorekeeper(game, hold_at=20 if "hold" in game.forms else None)
     for _ in range(60):
         expected = game.expects()
-        thrown = random.choices(expected.values, k=(expected.count or 3) - len(expected.kept))
+        kept = expected.kept + next((choice.keeps for choice in expected.choices), ())
+        thrown = random.choices(expected.values, k=(expected.count or 3) - len(kept) or expected.count)
         result = keeper.update(reading(" ".join(map(str, thrown))))
         assert result.move_number or result.lines[-1] == "Not scored: the game is over"
     assert len(game.moves) >= 2

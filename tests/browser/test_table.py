@@ -18,6 +18,7 @@ TOKENS = Tokens("to-play", "to-watch")
 # For each game: the faces to tap, and then the buttons of a decision with the move that they make.
 TURNS = {
     "craps": ("3 5", ["Bet", "25", "Bet"], "bet Ann come 25"),
+    "farkle": ("1 5 2 3 3 6", ["Keep 1 for 100"], "keep 1"),
     "free": ("3 5 6", [], None),
     "highest-throw": ("3 5", [], None),
     "oracle": ("1 3 4 4 6", [], None),
@@ -32,6 +33,7 @@ TURNS = {
     "tali": ("6 6 3 4", [], None),
     "two-dice-pig": ("3 5", [], None),
     "ur-throw": ("1 0 1 1", [], None),
+    "yahtzee": ("3 3 3 5 5", ["Full house: 25"], "score full-house"),
 }
 
 

@@ -141,7 +141,7 @@ def test_options_come_as_python_values_or_as_text():
         ("pgi", {}, "Did you mean pig"),
         ("box", {}, "Did you mean shut-the-box"),
         ("pig", {"targt": 5}, "Did you mean target"),
-        ("craps", {"target": 5}, "It has no options"),
+        ("yahtzee", {"target": 5}, "It has no options"),
         ("pig", {"target": 0}, "whole number from 1"),
         ("pig", {"target": 1.5}, "whole number"),
         ("pig", {"target": True}, "whole number"),

@@ -15,11 +15,13 @@ from knuckle_rules.moves import quoted
 NAMES = ["Ann", "Mary Jo", 'O\'Neil "#1"', "Zoë, Jr.", "hold", "7"]
 SHORT = {"target": 30}
 RULES = [
-    *((game.name, SHORT if "pig" in game.name else {}) for game in list_games()),
+    *((game.name, SHORT if "pig" in game.name or game.name == "farkle" else {}) for game in list_games()),
     ("pig", {"rounds": 3}),
     ("two-dice-pig", {"target": 10, "entry": 0}),
     ("pass-the-pigs", {"target": 60, "hog-call": True, "equal-turns": True, "entry": 5}),
     ("shut-the-box", {"tiles": "1-6", "limit": 30, "equal-turns": False}),
+    ("shut-the-box", {"tiles": "1-7", "most-tiles": 4, "one-die": True, "shut-wins": True}),
+    ("farkle", {"target": 2000, "entry": 0, "three-ones": 300}),
     ("tali", {"pots": 3, "dog-tax": True, "rethrow": True, "pieces": "d4"}),
     ("tali", {"rounds": 8, "face": "down", "one": "flat", "pieces": "tessera"}),
     ("poker-dice", {"pieces": "d6"}),

@@ -97,3 +97,20 @@ def test_five_bones_give_56_throws_but_only_24_sums():
     assert len(throws) == 56
     assert len({sum(map(int, throw.split())) for throw in throws}) == 24
     assert sum(throws.values()) == pytest.approx(1)
+
+
+def test_yahtzee_alone_is_worth_what_verhoeff_and_glenn_found():
+    figures = odds("yahtzee")
+    assert figures["expected_score"] == pytest.approx(254.59, abs=5e-3)
+    assert figures["box_in_turn"]["yahtzee"] == pytest.approx(2_783_176 / 6**10, abs=1e-6)
+
+
+def test_farkles_by_counting_every_throw():
+    def scores_nothing(dice):
+        sets = sorted(Counter(dice).values())
+        return not {1, 5} & set(dice) and sets[-1] < 3 and sets != [2, 2, 2]
+
+    figures = odds("farkle")
+    assert figures["farkle_six_dice"] == 1080 / 46656
+    for dice in range(1, 7):
+        assert figures["farkle"][str(dice)] == sum(map(scores_nothing, product(range(1, 7), repeat=dice))) / 6**dice

@@ -102,4 +102,6 @@ def _remark(player: Mapping[str, Any], state: Mapping[str, Any]) -> str:
         return "wins"
     if player["name"] == state["to_play"] and state["turn_points"]:
         return f"{state['turn_points']} this turn"
-    return "out" if player["out"] else ""
+    if player["out"]:
+        return "out"
+    return "" if player["name"] in state.get("play_off", [player["name"]]) else "not in the play-off"

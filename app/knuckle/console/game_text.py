@@ -1,7 +1,10 @@
 """A game's scores, table, calls and advice as lines of plain text."""
 
 from collections.abc import Mapping
+from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
+
+from rich.cells import cell_len
 
 if TYPE_CHECKING:
     from knuckle_rules import Game, Outcome, Panel
@@ -26,8 +29,24 @@ def score_line(state: Mapping[str, Any]) -> str:
 def panel_text(panel: "Panel") -> str:
     if panel.kind == "tiles":
         return f"{panel.title}: {' '.join(item.label for item in panel.items if item.active) or 'none'}"
+    if panel.kind == "table":
+        return _table_text(panel)
     items = "; ".join(f"{item.label}: {item.value}" if item.value else item.label for item in panel.items)
     return items if panel.kind == "facts" else f"{panel.title}, {items}"
+
+
+def _table_text(panel: "Panel") -> str:
+    """What a move would put in a cell stands in brackets."""
+    rows = [(panel.title, *panel.columns)] + [
+        (item.label, *(f"({cell.text})" if cell.move else cell.text for cell in item.cells)) for item in panel.items
+    ]
+    widths = [max(map(cell_len, column)) for column in zip_longest(*rows, fillvalue="")]
+
+    def padded(text: str, column: int) -> str:
+        gap = " " * (widths[column] - cell_len(text))
+        return gap + text if column else text + gap
+
+    return "".join("\n" + "  ".join(map(padded, row, range(len(row)))).rstrip() for row in rows)
 
 
 def narration(outcome: "Outcome") -> str:

@@ -5,6 +5,7 @@ from typing import TextIO
 
 from knuckle.console.game_text import advice_text, narration, panel_text, score_line
 from knuckle_rules import Game, RulesError
+from knuckle_rules.errors import listed
 from knuckle_rules.notation import EDIT_FORMS, TABLE_FORMS
 from knuckle_rules.textfile import is_blank
 
@@ -72,7 +73,7 @@ class Prompt:
     def _help(self) -> str:
         expected = self._game.expects()
         faces = " ".join(map(str, expected.values))
-        throw = f"{expected.count} of: {faces}" if expected.count else "every piece as it lies, such as: 3 4"
+        throw = f"{listed(expected.counts)} of: {faces}" if expected.counts else "every piece as it lies, such as: 3 4"
         rows = {
             "A throw": throw + "; or touching, piggyback" * (expected.pieces == "pig"),
             "Decisions": ", ".join(self._game.forms),

@@ -97,8 +97,8 @@ class Scorekeeper:
 
     def _throw(self, move: str, *, unsure: bool) -> int:
         number = self._play(move, unsure=unsure)
-        may_bank = self._hold_at is not None and self.game.expects().may_bank
-        if may_bank and self.game.state()["turn_points"] >= self._hold_at:
+        expected = self.game.expects()
+        if self._hold_at is not None and expected.may_bank and expected.banking_points >= self._hold_at:
             self._play(str(self.game.banking_move))
         return number
 

@@ -4,12 +4,12 @@ The table and a replay both call `step`, play what it gives, and call it again a
 who answers a `Question`: the players, or `best_guess`.
 """
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import combinations, islice, product
 from math import prod
 
+from knuckle.scoring.keeping import Keeping, distinct, holds_all
 from knuckle.scoring.throws import IN_CONTACT, as_move
 from knuckle_rules import Expectation, Game, MalformedMove
 from knuckle_vision.reading import Contact, Piece, Reading, Reason, Status, Value
@@ -17,6 +17,7 @@ from knuckle_vision.reading import Contact, Piece, Reading, Reason, Status, Valu
 MOST_GUESSES = 4  # what fits under a thumb
 MOST_ANSWERS = 10  # the ways to keep two of five dice
 MOST_DOUBTS = 4  # the pieces whose other faces are tried
+FACE_DOUBTS = Reason.LOW_CONFIDENCE, Reason.COCKED, Reason.TOO_SMALL  # these leave the number of pieces certain
 
 
 @dataclass(frozen=True)
@@ -44,18 +45,20 @@ class Question:
     decision_due: bool = False  # one of the game's own choices answers it
     reason: Reason | None = None
     fault: str | None = None  # why it is most likely no throw of this game
+    decisions: tuple[str, ...] = ()  # the choices that fit what was seen, where that rules out others
 
 
 def step(reading: Reading, game: Game) -> Score | Imply | SetAside | Question:
-    expected, seen = game.expects(), reading.values
-    doubt = _doubt(reading, expected)
-    if doubt is Reason.PLACED and (expected.kept or expected.keepable) and _holds_all(_last_throw(game), seen):
+    expected = game.expects()
+    reading = _without_spares(reading, expected)
+    seen, doubt, keeping = reading.values, _doubt(reading, expected), Keeping(reading, expected, _last_throw(game))
+    if doubt is Reason.PLACED and keeping.only_moved:
         return SetAside()
     miscount = f"{len(seen)} in view, and {game.name} takes {expected.count}"
     if expected.count is not None and len(seen) > expected.count:
         question = _too_many(reading, expected.count, miscount)
         return question if question.fault or expected.may_throw else _decision_first(expected)
-    lifted = _lifted(seen, expected)
+    lifted = keeping.lifted()
     if not lifted:
         again = "both" if expected.count == 2 else f"all {expected.count}"
         text = f"Only {len(seen)} in the tray, so nothing is scored. Throw {again} again."
@@ -73,28 +76,37 @@ def step(reading: Reading, game: Game) -> Score | Imply | SetAside | Question:
         text = f"Was that a throw? {doubt.explanation.capitalize()}."
         return Question(text, (likeliest,), reason=doubt, fault="the pieces seem only to have been moved")
     if not expected.may_throw:
-        return _decision_first(expected)
+        is_keep_due = any(choice.keeps for choice in expected.choices)
+        return _keep_first(reading, keeping, game, doubt) if is_keep_due else _decision_first(expected)
+    if keeping.all_thrown and not doubt and (verdict := _turn_ended(game, likeliest)):
+        return verdict
     if doubt:
         text = f"What was thrown? {doubt.explanation.capitalize()}."
         return Question(text, _guesses(reading, doubt, lifted), reason=doubt)
     if len(lifted) > 1:
         guesses = tuple(as_move((*kept, *seen)) for kept in lifted)
         return Question("Which dice were kept?", guesses, reason=Reason.WRONG_COUNT)
-    return Imply(decision) if (decision := implied(likeliest, expected)) else Score(likeliest)
+    if decision := implied(likeliest, expected):
+        return Imply(decision)
+    if keeping.contradicts_game:
+        text = "What was thrown? The dice that were left lying are not the ones that were due to be."
+        return Question(text, (likeliest,), reason=Reason.WRONG_COUNT)
+    return Score(likeliest)
 
 
 def implied(throw: str, expected: Expectation) -> str | None:
     """The game's only decision, if this throw lacks the kept pieces and so must be the next player's."""
     decisions = plain_decisions(expected)
-    return decisions[0] if len(decisions) == 1 and not _holds_all(throw.split(), expected.kept) else None
+    return decisions[0] if len(decisions) == 1 and not holds_all(throw.split(), expected.kept) else None
 
 
 def best_guess(question: Question, game: Game) -> str | None:
     """The likeliest answer, or None if that is "it doesn't count"."""
     if not question.decision_due:
         return None if question.fault else question.guesses[0]
-    advice = game.advice()
-    return advice.move if advice and advice.move else next(iter(plain_decisions(game.expects())), None)
+    advice, decisions = game.advice(), question.decisions or plain_decisions(game.expects())
+    is_advised = advice and advice.move and (advice.move in decisions or not question.decisions)
+    return advice.move if advice and is_advised else next(iter(decisions), None)
 
 
 def plain_decisions(expected: Expectation) -> list[str]:
@@ -104,7 +116,7 @@ def plain_decisions(expected: Expectation) -> list[str]:
 
 def count_in_view(expected: Expectation) -> int | None:
     """How many pieces the camera should see. Kept ones may have been lifted out, and then any number can be right."""
-    return None if expected.kept or expected.keepable else expected.count
+    return None if expected.kept or expected.keepable or len(expected.counts) > 1 else expected.count
 
 
 def _decision_first(expected: Expectation) -> Imply | Question:
@@ -113,27 +125,37 @@ def _decision_first(expected: Expectation) -> Imply | Question:
     return Question(f"A throw is waiting. What did {expected.player} do before it?", decision_due=True)
 
 
+def _keep_first(reading: Reading, keeping: Keeping, game: Game, doubt: Reason | None) -> Imply | Question:
+    """The throw shows what was kept before it. If nothing was, and the player could bank, they did."""
+    expected, (fitting, is_certain) = game.expects(), keeping.choices()
+    moves = [choice.move for choice in fitting]
+    if not fitting and expected.may_bank and len(reading.pieces) == expected.count and not keeping.some_kept:
+        moves, is_certain = [str(game.banking_move)], True
+    if is_certain and (doubt is None or (doubt in FACE_DOUBTS and any(piece.doubt for piece in reading.pieces))):
+        return Imply(moves[0])
+    return Question(f"Which dice did {expected.player} keep?", decision_due=True, decisions=tuple(moves))
+
+
+def _turn_ended(game: Game, throw: str) -> Imply | Question | None:
+    """Every piece was thrown in the middle of a turn, which may mean that the next player has begun."""
+    expected = game.expects()
+    if expected.kept and expected.may_bank:
+        return Imply(str(game.banking_move))
+    if expected.keepable and (advice := game.advice()) and advice.move:  # nobody throws such a hand away
+        text = f"All the dice were thrown. What did {expected.player} do first, or was this their own throw?"
+        return Question(text, (throw,), decision_due=True)
+    return None
+
+
+def _without_spares(reading: Reading, expected: Expectation) -> Reading:
+    """Where nothing is kept and the thrown pieces make a whole throw, any others are just lying in the tray."""
+    thrown = tuple(piece for piece in reading.pieces if not piece.kept)
+    is_whole = len(thrown) in expected.counts and not (expected.kept or expected.keepable)
+    return replace(reading, pieces=thrown) if is_whole else reading
+
+
 def _last_throw(game: Game) -> list[str]:
     return next((move.move.split() for move in reversed(game.history) if move.is_throw and not move.illegal), [])
-
-
-def _holds_all(values: Iterable[Value], wanted: Iterable[Value]) -> bool:
-    return Counter(map(str, wanted)) <= Counter(map(str, values))
-
-
-def _lifted(seen: Sequence[Value], expected: Expectation) -> list[tuple[Value, ...]]:
-    """Each set of kept pieces, out of view, that would make the throw whole."""
-    if expected.count in (None, len(seen)):
-        return [()]
-    sets = combinations(expected.kept + expected.keepable, (expected.count or 0) - len(seen))
-    return _distinct(lifted for lifted in sets if _holds_all((*lifted, *seen), expected.kept))
-
-
-def _distinct(throws: Iterable[tuple[Value, ...]]) -> list[tuple[Value, ...]]:
-    first: dict[tuple[str, ...], tuple[Value, ...]] = {}
-    for values in throws:
-        first.setdefault(tuple(sorted(map(str, values))), values)
-    return list(first.values())
 
 
 def _doubt(reading: Reading, expected: Expectation) -> Reason | None:
@@ -148,7 +170,7 @@ def _doubt(reading: Reading, expected: Expectation) -> Reason | None:
 def _too_many(reading: Reading, count: int, miscount: str) -> Question:
     """If the extra pieces are just the doubtful ones, the others are most likely the throw."""
     likeliest = sorted(reading.pieces, key=lambda piece: (piece.doubt is not None, -piece.confidence))
-    throws = _distinct(islice(combinations([piece.value for piece in likeliest], count), MOST_ANSWERS))
+    throws = distinct(islice(combinations([piece.value for piece in likeliest], count), MOST_ANSWERS))
     guesses = tuple(as_move(values, reading.contact) for values in throws[:MOST_GUESSES])
     fault = None if sum(piece.doubt is None for piece in likeliest) == count else miscount
     text = f"{len(likeliest)} in the tray, and this game takes {count}. Throw again, or tap what counts."
@@ -160,7 +182,7 @@ def _guesses(reading: Reading, doubt: Reason, lifted: Sequence[tuple[Value, ...]
         contacts = dict.fromkeys((reading.contact or Contact.APART, *Contact))
         return tuple(as_move(reading.values, contact) for contact in contacts)
     faces = [tuple(reading.values)] if doubt is Reason.PLACED else _likeliest_faces(reading.pieces)
-    throws = _distinct((*kept, *seen) for seen in faces for kept in lifted)
+    throws = distinct((*kept, *seen) for seen in faces for kept in lifted)
     return tuple(as_move(values, reading.contact) for values in throws[:MOST_ANSWERS])
 
 
@@ -169,4 +191,4 @@ def _likeliest_faces(pieces: Sequence[Piece]) -> list[tuple[Value, ...]]:
     doubted = [piece for piece in shakiest if piece.doubt] or shakiest[:1]
     options = [piece.guesses if piece in doubted and piece.guesses else ((piece.value, 1.0),) for piece in pieces]
     ranked = sorted(product(*options), key=lambda throw: -prod(chance for _, chance in throw))
-    return _distinct(tuple(value for value, _ in throw) for throw in ranked)[:MOST_GUESSES]
+    return distinct(tuple(value for value, _ in throw) for throw in ranked)[:MOST_GUESSES]

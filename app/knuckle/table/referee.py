@@ -22,7 +22,7 @@ class Referee:
     def move(self, line: str) -> None:
         """A typed or tapped move. A throw answers the open question, and a hold waits behind it."""
         move = self.match.game.normalize(line)
-        if self.asking and not self.asking[1].decision_due:
+        if self.asking and (self.match.is_throw(move) or not self.asking[1].decision_due):
             arrival, question = self.asking
             if self.match.is_throw(move):
                 if decision := implied(move, self.match.game.expects()):

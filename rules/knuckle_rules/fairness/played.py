@@ -23,7 +23,7 @@ def tally_game(game: Game, kind: str | None = None) -> Tally:
     Raises `SetupError` for mixed pieces, or ones with no known shares.
     """
     expected = game.expects()
-    tally, grammar = Tally(known_kind(kind or expected.pieces)), Grammar(expected.pieces, expected.count)
+    tally, grammar = Tally(known_kind(kind or expected.pieces)), Grammar(expected.pieces, ())
     faces = set(tally.faces)
     for played in game.history:
         if not played.is_throw or not isinstance(throw := grammar.parse(played.move), Throw):

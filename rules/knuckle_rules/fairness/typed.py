@@ -50,7 +50,7 @@ def is_marked_unsure(line: str) -> bool:
 def tally_typed(text: str, source: str, kind: str) -> Tally:
     """Edits are carried out, and decisions passed over. Raises a `RulesError` that names the line."""
     forms = dict.fromkeys(form for game in list_games() for form in game.forms)
-    parse = cache(_OneKind(kind, None, tuple(forms)).parse)
+    parse = cache(_OneKind(kind, (), tuple(forms)).parse)
     moves: list[tuple[Move, bool]] = []
     for number, line in numbered_lines(text):
         try:

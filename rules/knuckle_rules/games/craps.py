@@ -7,6 +7,7 @@ from knuckle_rules.errors import IllegalMove, listed
 from knuckle_rules.games.craps_bets import BARRED, CRAPS, NATURALS, PLACE_PAYS, POINTS, SEVEN, TOTALS, Bet, point_made
 from knuckle_rules.moves import Decision, Throw, quoted
 from knuckle_rules.odds import Chances, Figure, Odds
+from knuckle_rules.options import Option
 from knuckle_rules.players import Player
 from knuckle_rules.rules import Rules
 from knuckle_rules.views import Blank, Choice, Item, Panel, Pick
@@ -23,7 +24,10 @@ class Craps(Rules):
         "again before a 7. Bet pass, don't pass, come, don't come, true odds behind them, or place a number. "
         "The dice pass on a seven-out, and the game has no end of its own."
     )
-    forms = ("bet NAME pass|dont-pass|come|dont-come N", "bet NAME place|odds NUMBER N")
+    options = (
+        Option.flag("come-odds-work", True, "If false, odds behind come bets are off on the come-out, as in casinos."),
+    )
+    forms = ("bet NAME pass|dont-pass|come|dont-come N", "bet NAME place|odds NUMBER N", "take NAME place NUMBER")
     score_label = "Chips"
     has_winner = False
     count = 2
@@ -46,6 +50,19 @@ class Craps(Rules):
                 self.end_turn()
 
     def on_decision(self, decision: Decision) -> None:
+        if decision.verb == "take":
+            self._take_down(self.find(decision.name), decision.numbers[0])
+        else:
+            self._bet(decision)
+
+    def _take_down(self, player: Player, number: int) -> None:
+        bet = self._placed(player).get(number)
+        if bet is None:
+            raise IllegalMove(f"{player.name} has no place bet on {number} to take down.")
+        self.bets.remove(bet)
+        self.say(f"{player.name} takes down {bet.chips} from {bet.title}")
+
+    def _bet(self, decision: Decision) -> None:
         player, kind, chips = self.find(decision.name), decision.words[0], decision.numbers[-1]
         number = decision.numbers[0] if len(decision.numbers) > 1 else None
         if not 1 <= chips <= MOST_CHIPS:
@@ -77,6 +94,13 @@ class Craps(Rules):
             if behind := tuple(Pick(bet.title.capitalize(), str(n)) for n, bet in self._backable(player).items()):
                 move = f"bet {quoted(player.name)} odds"
                 yield Choice(f"Odds for {player.name}", move, (Blank("Behind", behind), chips))
+        placed = (
+            Pick(f"{player.name}, place {number}", f"{quoted(player.name)} place {number}")
+            for player in self.active
+            for number in self._placed(player)
+        )
+        if standing := tuple(placed):
+            yield Choice("Take down", "take", (Blank("Which bet", standing),))
 
     def panels(self) -> Iterator[Panel]:
         yield Panel("The point", "facts", (Item("Point", str(self.point or "off")),))
@@ -111,7 +135,9 @@ class Craps(Rules):
 
     def _settle(self, bet: Bet, total: int) -> None:
         """Pay or take a bet that has been lifted off the table, and put it back if it still stands."""
-        won = bet.result(total, come_out=self.point is None)
+        come_out = self.point is None
+        odds_off = come_out and bet.kind == "come" and not self.settings["come-odds-work"]
+        won = bet.result(total, come_out=come_out, odds_work=not odds_off)
         if won is None and bet.number is None:
             moved = self._spot(bet.player, bet.kind, total)
             moved.chips += bet.chips
@@ -121,6 +147,8 @@ class Craps(Rules):
             bet.player.score += won
             result = f"{'wins' if won > 0 else 'loses'} {abs(won)}" if won else "pushes"
             self.say(f"{bet.player.name} {result} on {bet.title}")
+            if odds_off and bet.odds:
+                self.say(f"{bet.player.name}'s {bet.odds} in odds were off, and are returned")
 
     def _spot(self, player: Player, kind: str, number: int | None) -> Bet:
         """The player's bet on that part of the table, begun if there is none."""
@@ -129,6 +157,9 @@ class Craps(Rules):
                 return bet
         self.bets.append(Bet(player, kind, number))
         return self.bets[-1]
+
+    def _placed(self, player: Player) -> dict[int | None, Bet]:
+        return {bet.number: bet for bet in self.bets if bet.player is player and bet.kind == "place"}
 
     def _backable(self, player: Player) -> dict[int | None, Bet]:
         """The bets that can take odds, by number. Where a player is on both sides, odds go with the dice."""

@@ -45,7 +45,7 @@ class Bet:
     def title(self) -> str:
         return self.kind.replace("dont-", "don't ") + (f" {self.number}" if self.number else "")
 
-    def result(self, total: int, *, come_out: bool) -> int | None:
+    def result(self, total: int, *, come_out: bool, odds_work: bool = True) -> int | None:
         """The chips that a throw wins, or loses if negative. None when it decides nothing."""
         if self.number is None:
             if total in POINTS:
@@ -55,9 +55,10 @@ class Bet:
             return self.chips if (total in NATURALS) != self.is_dont else -self.chips
         if total not in (self.number, SEVEN) or (self.kind == "place" and come_out):
             return None
+        odds = self.odds if odds_work else 0
         if (total == SEVEN) != self.is_dont:
-            return -self.chips - self.odds
+            return -self.chips - odds
         if self.kind == "place":
             return int(self.chips * PLACE_PAYS[self.number])
         true_odds = TOTALS[SEVEN] / TOTALS[self.number]
-        return self.chips + int(self.odds / true_odds if self.is_dont else self.odds * true_odds)
+        return self.chips + int(odds / true_odds if self.is_dont else odds * true_odds)

@@ -6,7 +6,7 @@ from knuckle_rules.errors import SetupError
 from knuckle_rules.moves import Throw
 from knuckle_rules.odds import Chances, Odds
 from knuckle_rules.options import Option
-from knuckle_rules.pieces import VALUES, face_chances
+from knuckle_rules.pieces import face_chances, values_of
 from knuckle_rules.rules import Rules
 from knuckle_rules.views import Item, Panel
 
@@ -39,7 +39,7 @@ class Free(Rules):
         tables = tuple(
             Chances(kind, f"One {kind}", {str(face): chance for face, chance in face_chances(kind).items()})
             for kind in self.kinds
-            if kind in VALUES
+            if values_of(kind)
         )
-        unknown = tuple(f"The odds of a {kind} are not known." for kind in self.kinds if kind not in VALUES)
+        unknown = tuple(f"The odds of a {kind} are not known." for kind in self.kinds if not values_of(kind))
         return Odds(tables=tables, notes=unknown)

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import ClassVar
 
 from knuckle_rules.errors import IllegalMove
 from knuckle_rules.moves import Decision, Throw
@@ -38,7 +37,7 @@ def family_options(*, scarne: bool, rounds: int | None = None) -> tuple[Option, 
 
 
 class PigFamily(Rules):
-    forms: ClassVar[tuple[str, ...]] = ("hold",)
+    forms: tuple[str, ...] = ("hold",)
 
     @abstractmethod
     def worth(self, throw: Throw) -> Worth: ...
@@ -77,6 +76,9 @@ class PigFamily(Rules):
             self.entered.append(player)
         self.say(f"{player.name} holds {self.turn_points} and has {player.score}")
         self._close_turn()
+
+    def in_play_off(self) -> list[Player]:
+        return [] if self.rolling_off else super().in_play_off()
 
     def on_skip(self) -> None:
         self._close_turn()

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from knuckle_rules.errors import IllegalMove
 from knuckle_rules.moves import Decision, Throw
@@ -49,7 +49,7 @@ class Showdown(Rules):
 class FiveDiceShowdown(Showdown):
     """Five dice and up to three throws, keeping some dice between them."""
 
-    forms: ClassVar[tuple[str, ...]] = ("hold",)
+    forms: tuple[str, ...] = ("hold",)
     count = 5
 
     @staticmethod
@@ -99,7 +99,7 @@ class FiveDiceShowdown(Showdown):
     def panels(self) -> Iterator[Panel]:
         if self.results:
             hands = (Item(player.name, self.describe(self.hands[player])) for player in self.results)
-            yield Panel("This round", "facts", tuple(hands))
+            yield Panel("Play-off" if self.tie_break else "This round", "facts", tuple(hands))
         if self.hand and not self.over:
             lying = Item("Dice", str(Throw(self.hand)).upper())
             yield Panel("This turn", "facts", (lying, Item("Throws left", str(self.throws_left))))

@@ -10,10 +10,11 @@ from knuckle_rules.options import Option
 from knuckle_rules.pieces import total_chances
 from knuckle_rules.players import Player
 from knuckle_rules.rules import Rules, best
-from knuckle_rules.solvers.box import Cover, Tiles, covers, expected_penalty, shut_chance
+from knuckle_rules.solvers.box import BoxSolver, Cover, Tiles, solver
 from knuckle_rules.views import Advice, Choice, Item, Panel
 
 HIGHEST_TILE = 12  # two dice can cover no higher one
+THROWS = {1: "Throw one die", 2: "Throw both dice"}
 
 
 def _read_tiles(text: str) -> Tiles:
@@ -37,6 +38,9 @@ class ShutTheBox(Rules):
         Option("tiles", "2-12", "The tiles of the box; 1-9 and 1-12 are the common boxes."),
         Option.number("limit", 45, "The penalty that puts a player out."),
         Option.flag("equal-turns", True, "Finish the round; if everyone is then out, its lowest penalty wins."),
+        Option.number("most-tiles", 2, "How many tiles one cover may take; 4 or more allows any number."),
+        Option.flag("one-die", False, "With every tile above 6 shut, a throw may be of one die."),
+        Option.flag("shut-wins", False, "Shutting the box wins at once."),
     )
     forms = ("cover TILE [TILE]",)
     score_label = "Penalty"
@@ -45,16 +49,24 @@ class ShutTheBox(Rules):
     def on_start(self) -> None:
         self.tiles = _read_tiles(self.settings["tiles"])
         self.fallen: list[Player] = []  # those who went out in this round
+        if self.settings["most-tiles"] > 2:
+            self.forms = ("cover TILE...",)
 
     def on_turn(self) -> None:
-        self.open = self.tiles
+        if not self.over:  # a finished game shows the box as its last turn left it
+            self.open = self.tiles
         self.to_cover: int | None = None
+
+    def throw_counts(self) -> tuple[int, ...]:
+        """While a cover is due, those that any cover would allow."""
+        boxes = [self.open.difference(cover) for cover in self._covers()] or [self.open]
+        return max(map(self._solver.dice_counts, boxes), key=len)
 
     def may_throw(self) -> bool:
         return self.to_cover is None
 
     def on_throw(self, throw: Throw) -> None:
-        if covers(self.open, throw.total):
+        if self._solver.covers(self.open, throw.total):
             self.to_cover = throw.total
             self.say(f"{self.player.name} throws {throw.total}")
         else:
@@ -67,13 +79,18 @@ class ShutTheBox(Rules):
             raise IllegalMove("There is no throw to cover yet.")
         if shut := [tile for tile in cover if tile not in self.open]:
             raise IllegalMove(f"There is no open tile {shut[0]}.")
-        if cover not in covers(self.open, self.to_cover):
+        if len(cover) > (most := self.settings["most-tiles"]):
+            raise IllegalMove(f"A cover takes at most {most} tile{'s' * (most > 1)}.")
+        if cover not in self._covers():
             raise IllegalMove(f"The tiles must be different, and add up to {self.to_cover}.")
         self.open, self.to_cover = self.open.difference(cover), None
         self.say(f"{self.player.name} covers {listed(cover, 'and')}")
         if not self.open:
             self.say(f"{self.player.name} shuts the box!")
-            self.end_turn()
+            if self.settings["shut-wins"]:
+                self.finish([self.player])
+            else:
+                self.end_turn()
 
     def on_skip(self) -> None:
         """A turn that has begun is paid for, or skipping would dodge every penalty."""
@@ -105,29 +122,42 @@ class ShutTheBox(Rules):
     def panels(self) -> Iterator[Panel]:
         tiles = tuple(Item(str(tile), active=tile in self.open) for tile in sorted(self.tiles))
         yield Panel("Open tiles", "tiles", tiles)
-        to_cover = [Item("To cover", str(self.to_cover))] if self.to_cover else []
+        to_cover = [Item("To cover", str(self.to_cover))] if self.to_cover and not self.over else []
         yield Panel("Game", "facts", (*to_cover, Item("Out at", str(self.settings["limit"]))))
 
     def advice(self) -> Advice | None:
-        penalties = {cover: expected_penalty(self.open.difference(cover)) for cover in self._covers()}
-        if not penalties:
+        solved = self._solver
+        options: dict[tuple[str, str | None], float]
+        if self.to_cover:
+            options = {
+                (f"Cover {listed(cover, 'and')}", _move(cover)): solved.expected_penalty(self.open.difference(cover))
+                for cover in self._covers()
+            }
+        elif len(counts := self.throw_counts()) > 1:
+            options = {(THROWS[dice], None): solved.penalty_after(self.open, dice) for dice in counts}
+        else:
             return None
-        cover = min(penalties, key=penalties.__getitem__)
+        action, move = min(options, key=options.__getitem__)
         return Advice(
-            f"Cover {listed(cover, 'and')}: the turn then costs {penalties[cover]:.1f} on average",
-            _move(cover),
+            f"{action}: the turn then costs {options[action, move]:.1f} on average",
+            move,
             caveat="This plays for the lowest penalty this turn, whatever the limit and the other players' scores.",
         )
 
     def odds(self) -> Odds:
+        solved = self._solver
         figures = (
-            Figure("shut", "Shutting the box, playing for that alone", shut_chance(self.tiles)),
-            Figure("mean_penalty", "Average penalty of a turn, at best", expected_penalty(self.tiles), False),
+            Figure("shut", "Shutting the box, playing for that alone", solved.shut_chance(self.tiles)),
+            Figure("mean_penalty", "Average penalty of a turn, at best", solved.expected_penalty(self.tiles), False),
         )
         return Odds(figures, (Chances("totals", "Total", total_chances("d6", 2)),))
 
+    @property
+    def _solver(self) -> BoxSolver:
+        return solver(self.settings["most-tiles"], self.settings["one-die"])
+
     def _covers(self) -> list[Cover]:
-        return covers(self.open, self.to_cover) if self.to_cover else []
+        return self._solver.covers(self.open, self.to_cover) if self.to_cover else []
 
     def _pay(self) -> None:
         player = self.player

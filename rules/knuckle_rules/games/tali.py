@@ -12,7 +12,7 @@ from knuckle_rules.options import Option
 from knuckle_rules.pieces import Value, throws
 from knuckle_rules.players import Player
 from knuckle_rules.rules import Rules, best
-from knuckle_rules.views import Choice, Item, Panel
+from knuckle_rules.views import Advice, Choice, Item, Panel
 
 Faces = tuple[int, ...]
 
@@ -66,7 +66,7 @@ class Tali(Rules):
     def on_start(self) -> None:
         self.pieces = self.settings["pieces"]
         self.pots_won = 0
-        self._everyone_pays(ANTE)
+        self._open_pot()
 
     def on_turn(self) -> None:
         self.waiting: Faces | None = None  # a throw to hold or rethrow
@@ -110,8 +110,10 @@ class Tali(Rules):
             self.start_round()
 
     def on_join(self, player: Player) -> None:
-        self._pay(player, ANTE)
-        self.say(f"{player.name} antes {ANTE}")
+        if player not in self.anted:
+            self.anted.append(player)
+            self._pay(player, ANTE)
+            self.say(f"{player.name} antes {ANTE}")
 
     def choices(self) -> Iterator[Choice]:
         if self.waiting:
@@ -128,6 +130,15 @@ class Tali(Rules):
         if self.waiting and not self.over:
             facts.append(Item("Thrown", Cast.of(self.waiting).value))
         yield Panel("The pot", "facts", tuple(facts))
+
+    def advice(self) -> Advice | None:
+        if self.waiting is None:
+            return None
+        return Advice(
+            f"Rethrow: its cost goes into the pot, so throwing until a Venus wins that back, and the {self.pot} there",
+            "rethrow",
+            caveat="This assumes that if you held, the next player would do the same and take the pot.",
+        )
 
     def odds(self) -> Odds:
         chances: defaultdict[Cast, Fraction] = defaultdict(Fraction)
@@ -179,8 +190,12 @@ class Tali(Rules):
             return
         self.end_turn()
         if not self.over:
-            self._everyone_pays(ANTE)
+            self._open_pot()
             self.say(f"Everyone antes {ANTE} to a new pot")
+
+    def _open_pot(self) -> None:
+        self.anted = self.active  # they owe this pot no second ante if they leave and come back
+        self._everyone_pays(ANTE)
 
     def _everyone_pays(self, coins: int) -> None:
         for player in self.active:

@@ -59,3 +59,24 @@ def test_a_bet_out_of_place_is_refused(moves, why):
 def test_a_leavers_bet_rides_and_the_game_goes_on_for_one():
     game = played("craps", "bet Ann pass 5 / 2 2 / leave Ann / 2 2")
     assert (scores(game), to_play(game)) == ([5, 0], "Bob")
+
+
+@pytest.mark.parametrize(("come_out", "working", "off"), [("4 5", 11, 5), ("3 4", -9, -5)])
+def test_come_odds_may_be_off_on_the_come_out(come_out, working, off):
+    moves = f"2 2 / bet Ann come 5 / 4 5 / bet Ann odds 9 4 / 2 2 / {come_out}"
+    assert scores(played("craps", moves)) == [working, 0]
+    game = played("craps", moves, come_odds_work=False)
+    assert (scores(game), len(game.panels())) == ([off, 0], 1)
+    assert "returned" in game.history[-1].lines[-1]
+
+
+def test_other_odds_always_work():
+    assert scores(played("craps", "2 2 / bet Ann come 5 / 4 5 / bet Ann odds 9 4 / 4 5", come_odds_work=False))[0] == 11
+    laid = "2 2 / bet Ann dont-come 5 / 5 5 / bet Ann odds 10 8 / 2 2 / 3 4"
+    assert scores(played("craps", laid, come_odds_work=False))[0] == 9
+
+
+def test_a_place_bet_can_be_taken_down():
+    assert scores(played("craps", "2 2 / bet Ann place 6 6 / bet Bob place 6 6 / take Ann place 6 / 3 4")) == [0, -6]
+    with pytest.raises(IllegalMove, match="no place bet on 8"):
+        played("craps", "bet Ann place 6 6 / take Ann place 8")

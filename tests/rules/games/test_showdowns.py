@@ -81,3 +81,10 @@ def test_the_chance_of_beating_a_cargo_counts_a_tie_as_a_new_game():
     game = played("ship-captain-crew", "6 5 4 5 6 / hold / 6 5 4 1 1 / 6 5 4 1 1")
     second_wins = 1 - game.odds().to_dict()["first_player_wins"]
     assert game.advice().win_chance == pytest.approx(1 / 36 + 2 / 36 * second_wins)
+
+
+def test_the_state_says_whose_scores_compare_after_a_play_off():
+    game = played("poker-dice", "a a a a k / hold / a a a a k / hold / k k k 9 9", "Ann,Bob,Cy")
+    assert "play_off" not in game.state()
+    play(game, "hold / a a 9 10 j / hold / k k 9 10 j / hold")
+    assert (winners(game), scores(game), game.state()["play_off"]) == (["Ann"], [1, 1, 5], ["Ann", "Bob"])

@@ -60,3 +60,15 @@ def test_blanks_have_no_effect_and_are_thrown_again(pieces, throw):
 def test_a_leavers_coins_stay_in_the_pot_and_a_joiner_antes():
     game = played("tali", f"leave Cy / 6 3 3 3 / join Di / {VENUS}", "Ann,Bob,Cy")
     assert scores(game) == [-2, 4, -1, -1]
+
+
+def test_a_player_who_comes_back_antes_once_to_each_pot():
+    game = played("tali", "leave Cy / join Cy", "Ann,Bob,Cy", pots=2)
+    assert scores(game) == [-1, -1, -1]
+    play(game, f"leave Cy / {VENUS} / join Cy")
+    assert scores(game) == [1, -2, -2]
+
+
+def test_there_is_advice_whenever_a_throw_waits():
+    assert played("tali", rethrow=True).advice() is None
+    assert played("tali", NOTHING, rethrow=True).advice().move == "rethrow"

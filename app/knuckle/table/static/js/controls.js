@@ -3,6 +3,7 @@
 import { get } from "./api.js";
 import { button, byId, html } from "/static/shared/dom.js";
 import { pad } from "./pad.js";
+import { otherChoices } from "./panels.js";
 import { colourOf } from "./scoreboard.js";
 import { openSetup } from "./setup.js";
 import { act, openSheet } from "./sheet.js";
@@ -45,9 +46,9 @@ async function openAdvice() {
 export const rematch = () => act("rematch", { seen: table.revision });
 export const setPaused = (paused) => act("pause", { paused });
 
-function choiceButtons({ question, expects }) {
-  if (question?.decision_due) return [];
-  return expects.choices.map((choice) =>
+function choiceButtons(game) {
+  if (game.question?.decision_due) return [];
+  return otherChoices(game).map((choice) =>
     button(choice.label, () => (choice.blanks.length ? openBlanks(choice) : play(choice.move)), "primary"),
   );
 }

@@ -45,7 +45,7 @@ function drawGame(game) {
   const { may_play, camera, troubles } = table;
   const { expects, history } = game;
   byId("scores").dataset.crowd = game.players.length > 6 ? "large" : game.players.length > 3 ? "some" : "few";
-  redraw(byId("scores"), [game.id, game.players, game.to_play, game.turn_points, game.winners], () => scores(game));
+  redraw(byId("scores"), [game.id, game.players, game.to_play, game.turn_points, game.winners, game.play_off], () => scores(game));
   redraw(byId("panels"), [game.panels, expects.choices, may_play], () => game.panels.map(panel));
   redraw(byId("recent"), [game.id, history.slice(-SHOWN_MOVES)], () => moveList(history.slice(-SHOWN_MOVES)));
   redraw(byId("asked"), [game.question, expects.choices, may_play], () => game.question && question(game));

@@ -1,6 +1,7 @@
-// What lies on the table besides the scores: tiles, bets, the pot, the oracle's answer.
+// What lies on the table besides the scores: tiles, bets, the pot, a score card, the oracle's answer.
 
 import { button, fill, html, titled } from "/static/shared/dom.js";
+import { colourOf } from "./scoreboard.js";
 import { play, table } from "./table.js";
 
 const tilesOf = (choice) => choice.move.split(" ").slice(1);
@@ -24,6 +25,7 @@ function tiles(title, items) {
         is: { shut: !active, partner: picked.length && fitting([...picked, label]).length },
         disabled: !fitting([label]).length,
         "aria-pressed": String(picked.includes(label)),
+        "data-control": `tile ${label}`,
       });
     fill(row, items.map(tile));
   }
@@ -34,7 +36,25 @@ function tiles(title, items) {
 
 const fact = (item) => html("div.fact", {}, html("dt", {}, item.label), html("dd", { is: { long: item.value.length > 6 } }, item.value));
 
-export function panel({ title, kind, items }) {
+/** A table whose offers can be tapped. A column that is headed by a player's name takes their colour. */
+function ledger(title, columns, items) {
+  const offer = (label, { text, move }) =>
+    button(text, () => play(move), "offer", { is: { nothing: text === "0" }, disabled: !table.may_play, "aria-label": `${label}: ${text}` });
+  const row = ({ label, active, cells }) =>
+    html("tr", { is: { sum: !active } }, html("th", { scope: "row" }, label), cells.map((cell) => html("td", {}, cell.move ? offer(label, cell) : cell.text)));
+  const heading = (name) => html("th", { scope: "col", title: name, style: colourOf(table.game, name) }, html("bdi", {}, name));
+  const head = html("thead", {}, html("tr", {}, html("th", {}, title), columns.map(heading)));
+  return html("div.ledger", {}, html("table", { "aria-label": title }, head, html("tbody", {}, items.map(row))));
+}
+
+/** The game's choices, less those that a table of its panels offers already. */
+export function otherChoices({ expects, panels }) {
+  const offered = new Set(panels.flatMap(({ items }) => items.flatMap(({ cells }) => cells.map(({ move }) => move))));
+  return expects.choices.filter(({ move }) => !offered.has(move));
+}
+
+export function panel({ title, kind, items, columns }) {
+  if (kind === "table") return ledger(title, columns, items);
   if (kind === "tiles") return tiles(title, items);
   if (kind === "facts") return html("dl.facts", { "aria-label": title }, items.map(fact));
   const quotes = items.map((item) => [html("p", {}, item.value), html("cite", {}, `${titled(title)} · ${item.label}`)]);

@@ -8,9 +8,13 @@ export function colourOf(game, name) {
   return { "--player": seat < 0 ? "var(--dim)" : `var(--seat-${seat % 6})` };
 }
 
+/** Someone whom a play-off left behind has a score that no longer compares with the others. */
+const isBeaten = (player, game) => Boolean(game.play_off) && !game.play_off.includes(player.name);
+
 function remark(player, game) {
   if (game.winners.includes(player.name)) return game.winners.length > 1 ? "shares the win" : "wins!";
   if (player.out) return "out";
+  if (isBeaten(player, game)) return "not in the play-off";
   if (player.name === game.to_play) return "to play";
   return game.score_label === "Points" ? "" : game.score_label.toLowerCase();
 }
@@ -27,13 +31,13 @@ export function scores(game) {
   return game.players.map((player) => {
     const playing = player.name === game.to_play;
     const atStake = playing ? game.turn_points : 0;
-    const is = { playing, out: player.out, winner: game.winners.includes(player.name) };
+    const is = { playing, out: player.out || isBeaten(player, game), winner: game.winners.includes(player.name) };
     return html(
       "li.player",
       { is, style: colourOf(game, player.name), "aria-current": playing && "true" },
       html("span.who", {}, html("bdi.name", {}, player.name), html("span.remark", {}, remark(player, game))),
       atStake !== 0 && html("span.at-stake", { title: "This turn" }, `${"target" in game.options ? "+" : ""}${atStake}`),
-      !unscored && html("span.score", { title: game.score_label, is: { long: String(player.score).length > 3 } }, String(player.score)),
+      !unscored && !isBeaten(player, game) && html("span.score", { title: game.score_label, is: { long: String(player.score).length > 3 } }, String(player.score)),
       progress(player, game, atStake),
     );
   });
