@@ -26,6 +26,7 @@ SAME_BOX = 0.5  # intersection over union
 LOOK_MS = 1500  # at each picture, which is quick for a person
 PATIENCE_MS = 120_000
 LAST = 100
+PICTURE_ON_SHOW = "import(new URL('state.js', document.scripts[0].src)).then(({ state }) => state.picture)"
 
 
 def overlap(a: list[Any], b: list[Any]) -> float:
@@ -40,7 +41,7 @@ class User:
 
     def picture(self) -> Any:
         expect(self._page.locator("body")).to_have_attribute("aria-busy", "false", timeout=PATIENCE_MS)
-        return self._page.evaluate("import('/static/js/state.js').then(({ state }) => state.picture)")
+        return self._page.evaluate(PICTURE_ON_SHOW)
 
     def name_classes(self, values: list[str]) -> None:
         self.picture()
@@ -64,14 +65,10 @@ class User:
             assert index is not None
             if self.picture()["labels"][index]["value"] != str(box[4]):
                 self._page.locator("#pieces .tile").nth(index).click()
-                self._page.locator(".class", has=self._page.get_by_text(str(box[4]), exact=True).and_(self._name)).click()
+                self._page.locator(".class bdi").get_by_text(str(box[4]), exact=True).click()
                 self.corrections[-1]["values"] += 1
         self.picture()
         self._page.keyboard.press("Enter")
-
-    @property
-    def _name(self) -> Any:
-        return self._page.locator("bdi")
 
     def _index_of(self, box: list[Any]) -> int | None:
         shares = [overlap(label["box"], box) for label in self.picture()["labels"]]

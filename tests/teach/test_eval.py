@@ -9,6 +9,7 @@ from knuckle_training.evaluation.figures import Confusion, Totals
 from knuckle_training.evaluation.outcomes import read_picture
 from knuckle_vision.reading import Contact
 from tests.app.running import knuckle
+from tests.datasets.support import add
 from tests.table.support import reading
 from tests.teach.support import dice_set, throws
 
@@ -54,7 +55,24 @@ def test_the_report_is_one_file_in_which_names_stay_text(tmp_path):
     assert "<script>[red]" in run.out
     assert "<script>" not in page and "<i>" not in page
     assert page.count("<b>&lt;script&gt;[red] read as 5") == 2
-    assert all(link.startswith("data:image/jpeg") for link in re.findall(r'(?:src|href)="([^"]*)', page))
+    assert all(link.startswith("data:image/jpeg") for link in re.findall(r'src="([^"]*)', page))
+    files, mends = (set(re.findall(f'href="{start}([^"]*)', page)) for start in ("(?!http)", "http://127.0.0.1:8001/"))
+    wrong = [picture for picture in dataset if any("script" in face.value for face in picture.faces)]
+    assert {dataset.folder / file for file in files} == {dataset.path(picture) for picture in wrong}
+    assert mends == {f"#picture={picture.id}" for picture in wrong}
+    assert page.count("href=") == 3 * page.count("<figure>")
+
+
+def test_only_pictures_that_are_confirmed_whole_are_measured(tmp_path):
+    dataset = dice_set(tmp_path / "set")
+    for picture in list(dataset)[1:]:
+        dataset.save(replace(picture, confirmed=False))
+    assert knuckle("eval --json --threads 1", dataset.folder).rows[0]["pictures"] == 1
+
+
+def test_a_kind_that_no_model_reads_is_pointed_to_teach(tmp_path):
+    add(dataset := DataSet.open(tmp_path / "set", create=True), 1, "7", kind="d20")
+    assert "knuckle teach" in knuckle("eval", dataset.folder).err
 
 
 def test_a_close_crop_is_read_without_being_searched(tmp_path):

@@ -8,9 +8,10 @@
     teach, kept_back = split(pictures, 0.2)      # near-twins stay on one side
 
     picture, is_new = dataset.add(path_or_bgr, Picture(name="throw.jpg", labels=(...), confirmed=True))
-    dataset.save(replace(picture, ...))          # at once and atomically
+    with dataset.locked():                       # if another program may be using the set
+        dataset.save(replace(dataset.get(picture.id), ...))
 
-    import_labels(source, folder)                # COCO, YOLO, class folders or labels.jsonl
+    import_labels(source, folder)                # COCO, YOLO, Pascal VOC, class folders or labels.jsonl
     export_labels(dataset, destination, Format.YOLO, val=0.2)
 
 An imported class keeps its spelling, so compare it with a model's values by `known_as`.

@@ -23,6 +23,7 @@ class Format(StrEnum):
     CROPS = "crops"
 
 
+DRAFT_PREFIX = ".export-"
 WRITERS = {Format.COCO: coco.write, Format.YOLO: yolo.write, Format.CROPS: class_folders.write}
 
 
@@ -94,7 +95,9 @@ def _write(shipment: Shipment, destination: Path, form: Format) -> None:
         if destination.is_file() or any(destination.glob("[!.]*")):
             raise DataSetError(f"{destination} is not empty; name a new folder, so that nothing is overwritten")
         destination.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".export-", dir=destination) as draft:
+        for leftover in destination.glob(f"{DRAFT_PREFIX}*"):  # of an export that was killed
+            shutil.rmtree(leftover)
+        with tempfile.TemporaryDirectory(prefix=DRAFT_PREFIX, dir=destination) as draft:
             WRITERS[form](shipment, Path(draft))
             for path in list(Path(draft).iterdir()):
                 shutil.move(path, destination)

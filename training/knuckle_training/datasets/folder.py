@@ -4,8 +4,9 @@ import json
 import math
 import os
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pydantic import BaseModel, TypeAdapter
@@ -13,6 +14,7 @@ from pydantic import BaseModel, TypeAdapter
 from knuckle_models.runtime import Array
 from knuckle_training.datasets.errors import DataSetError, first_fault
 from knuckle_training.datasets.files import move, read_text, write_atomically
+from knuckle_training.datasets.journal import Journal
 from knuckle_training.datasets.names import clean_name, printable
 from knuckle_training.datasets.picture import UNNAMED_KIND, Face, Picture
 from knuckle_training.datasets.pixels import Pixels
@@ -21,7 +23,19 @@ from knuckle_vision.media.pictures import load_picture
 
 FORMAT = 1
 HEADER_FILE, PICTURES, LABELS, REMOVED = "dataset.json", "pictures", "labels", "removed"
-_PICTURE = TypeAdapter(Picture)
+UNFINISHED_FILE = ".unfinished.json"
+
+
+@dataclass(frozen=True)
+class Edit:
+    """Changes that are made together, or not at all."""
+
+    saved: tuple[Picture, ...] = ()
+    removed: tuple[Picture, ...] = ()
+    kinds: dict[str, tuple[str, ...]] | None = None  # None leaves them as they are
+
+
+_PICTURE, _EDIT = TypeAdapter(Picture), TypeAdapter(Edit)
 
 
 class _Header(BaseModel):
@@ -30,18 +44,21 @@ class _Header(BaseModel):
 
 
 class DataSet:
-    """All labels are held in memory, and each change is on disk before the call returns."""
+    """All labels are held in memory, and each change is on disk before the call returns.
+
+    To change what another program may be changing too, get it and save it inside one `with dataset.locked()`.
+    """
 
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
+        self.folder, self._journal = folder, Journal(folder)
         self.kinds = self._read_kinds()  # each kind's values, in the order they were named
         self.faults: list[str] = []  # one for each label file that was passed over; the file is left as it is
+        self.on_change: Callable[[Picture | None, Picture | None], None] = lambda before, after: None
         self._pictures: dict[str, Picture] = {}
         for path in sorted((folder / LABELS).glob("[!.]*.json")):
-            try:
-                self._remember(self._read_picture(path))
-            except DataSetError as error:
-                self.faults.append(str(error))
+            self._reload(path.stem)
+        if (folder / UNFINISHED_FILE).exists():
+            self.catch_up()
 
     @classmethod
     def open(cls, folder: str | os.PathLike[str], create: bool = False) -> "DataSet":
@@ -87,65 +104,127 @@ class DataSet:
         """The picture's pixels, as BGR."""
         return load_picture(self.path(picture))
 
+    def is_discarded(self, picture_id: str) -> bool:
+        return picture_id not in self._pictures and (self.folder / REMOVED / f"{picture_id}.json").exists()
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Takes in what other programs have changed, and keeps them waiting until the block ends."""
+        with self._journal.turn() as news:
+            for name in sorted((news or set()) - {HEADER_FILE}):
+                self._reload(name)
+            if news and HEADER_FILE in news:
+                self.kinds = self._read_kinds()
+                for picture in self:
+                    self._note_classes(picture)
+            if news is not None and (path := self.folder / UNFINISHED_FILE).exists():
+                try:
+                    self._finish(_EDIT.validate_json(read_text(path)))
+                except ValueError as error:
+                    raise DataSetError(f"{path} is damaged ({first_fault(error)}); delete it") from error
+            yield
+
+    def catch_up(self) -> None:
+        """Take in what other programs have changed."""
+        if self._journal.has_news or (self.folder / UNFINISHED_FILE).exists():
+            with self.locked():
+                pass
+
     def add(self, pixels: Path | Array | Pixels, picture: Picture) -> tuple[Picture, bool]:
         """The picture as stored, and whether it is new. If these pixels are there already, their labels stay."""
         pixels = pixels if isinstance(pixels, Pixels) else Pixels.of(pixels)
         digest = pixels.digest()
-        if known := self.get(digest):
-            if not self.path(known).exists():
-                write_atomically(self.path(known), pixels.data)
-            return known, False
-        if (path := self._label_path(digest)).exists():  # another program added it, or the file is damaged
-            return self._remember(self._read_picture(path)), False
-        width, height = pixels.size_wh
-        name, source, group, credit = map(printable, (picture.name, picture.source, picture.group, picture.credit))
-        picture = replace(picture, name=name, source=source, group=group, credit=credit)
-        picture = replace(
-            picture, file=digest + pixels.suffix, width=width, height=height, fingerprint=fingerprint(pixels.bgr)
-        )
-        _refuse_faulty(picture)
-        write_atomically(self.path(picture), pixels.data)
-        self.save(picture)
+        with self.locked():
+            if not self.get(digest) and (path := self._label_path(digest)).exists():  # copied in, or damaged
+                self._remember(digest, self._read_picture(path))
+            if known := self.get(digest):
+                if not self.path(known).exists():
+                    write_atomically(self.path(known), pixels.data)
+                return known, False
+            _refuse_faulty(picture := _describing(picture, pixels, digest))
+            write_atomically(self.path(picture), pixels.data)
+            self.save(picture)
         return picture, True
 
     def save(self, picture: Picture) -> None:
         _refuse_faulty(picture)
-        for kind in dict.fromkeys(label.kind for label in picture.labels):
-            self.name_classes(kind)
-        for kind, value in picture.faces:
-            self.name_classes(kind, [value])
-        data = _PICTURE.dump_json(picture, exclude_defaults=True, warnings=False)
-        write_atomically(self._label_path(picture.id), data + b"\n")
-        self._remember(picture)
+        with self.locked():
+            for kind in dict.fromkeys(label.kind for label in picture.labels):
+                self.name_classes(kind)
+            for kind, value in picture.faces:
+                self.name_classes(kind, [value])
+            self._journal.note(picture.id)
+            data = _PICTURE.dump_json(picture, exclude_defaults=True, warnings=False)
+            write_atomically(self._label_path(picture.id), data + b"\n")
+            self._remember(picture.id, picture)
 
     def remove(self, picture: Picture) -> None:
         """Move its two files to the `removed` folder."""
-        for path in self._label_path(picture.id), self.path(picture):
-            move(path, self.folder / REMOVED / path.name)
-        self._pictures.pop(picture.id, None)
+        with self.locked():
+            self._journal.note(picture.id)
+            for path in self._label_path(picture.id), self.path(picture):
+                move(path, self.folder / REMOVED / path.name)
+            self._remember(picture.id, None)
 
     def restore(self, picture: Picture) -> None:
         """Save a picture that may have been removed."""
-        move(self.folder / REMOVED / picture.file, self.path(picture))
-        self.save(picture)
+        with self.locked():
+            move(self.folder / REMOVED / picture.file, self.path(picture))
+            self.save(picture)
+            (self.folder / REMOVED / f"{picture.id}.json").unlink(missing_ok=True)
+
+    def apply(self, edit: Edit) -> None:
+        """An edit of several files is written down first, so that whoever opens the set after a crash finishes it."""
+        for picture in edit.saved:
+            _refuse_faulty(picture)
+        with self.locked():
+            if len(edit.saved) + len(edit.removed) + (edit.kinds is not None) > 1:
+                write_atomically(self.folder / UNFINISHED_FILE, _EDIT.dump_json(edit, warnings=False))
+            self._finish(edit)
 
     def name_classes(self, kind: str, values: Iterable[str] = ()) -> None:
         """Add a kind, or values to a kind."""
         values = list(values)
         if kind not in self.kinds or not set(values) <= set(self.kinds[kind]):
             kind, values = clean_name(kind), [clean_name(value) for value in values]
-            kinds = dict(self.kinds)
-            for other, others in (*self._read_kinds().items(), (kind, values)):  # another program may have named some
-                kinds[other] = tuple(dict.fromkeys((*kinds.get(other, ()), *others)))
-            _write_header(self.folder, kinds)
-            self.kinds = kinds
+            with self.locked():
+                self._set_kinds(self.kinds | {kind: tuple(dict.fromkeys((*self.kinds.get(kind, ()), *values)))})
 
-    def _remember(self, picture: Picture) -> Picture:
+    def _finish(self, edit: Edit) -> None:
+        if edit.kinds is not None:
+            self._set_kinds(edit.kinds)
+        for picture in edit.saved:
+            self.restore(picture)
+        for picture in edit.removed:
+            self.remove(picture)
+        (self.folder / UNFINISHED_FILE).unlink(missing_ok=True)
+
+    def _set_kinds(self, kinds: dict[str, tuple[str, ...]]) -> None:
+        self._journal.note(HEADER_FILE)
+        _write_header(self.folder, kinds)
+        self.kinds = dict(kinds)
+
+    def _reload(self, picture_id: str) -> None:
+        path, picture = self._label_path(picture_id), None
+        try:
+            picture = self._read_picture(path) if os.path.lexists(path) else None
+        except DataSetError as error:
+            self.faults += [str(error)] * (str(error) not in self.faults)
+        self._remember(picture_id, picture)
+
+    def _remember(self, picture_id: str, picture: Picture | None) -> None:
+        before = self.get(picture_id)
+        if picture is None:
+            self._pictures.pop(picture_id, None)
+        else:
+            self._note_classes(picture)
+            self._pictures[picture_id] = picture
+        self.on_change(before, picture)
+
+    def _note_classes(self, picture: Picture) -> None:
         for kind, value in picture.faces:  # a label file that was edited may name more than the header does
             if value not in self.kinds.get(kind, ()):
                 self.kinds[kind] = (*self.kinds.get(kind, ()), value)
-        self._pictures[picture.id] = picture
-        return picture
 
     def _label_path(self, picture_id: str) -> Path:
         return self.folder / LABELS / f"{picture_id}.json"
@@ -173,6 +252,12 @@ class DataSet:
 
 def _write_header(folder: Path, kinds: dict[str, tuple[str, ...]]) -> None:
     write_atomically(folder / HEADER_FILE, _Header(format=FORMAT, kinds=kinds).model_dump_json(indent=2).encode())
+
+
+def _describing(picture: Picture, pixels: Pixels, digest: str) -> Picture:
+    name, source, group, credit = map(printable, (picture.name, picture.source, picture.group, picture.credit))
+    picture = replace(picture, name=name, source=source, group=group, credit=credit, file=digest + pixels.suffix)
+    return replace(picture, width=pixels.size_wh[0], height=pixels.size_wh[1], fingerprint=fingerprint(pixels.bgr))
 
 
 def _refuse_faulty(picture: Picture) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from knuckle_training.datasets.errors import DataSetError
 from knuckle_training.datasets.folder import HEADER_FILE, DataSet
-from knuckle_training.datasets.formats import class_folders, coco, jsonl, yolo
+from knuckle_training.datasets.formats import class_folders, coco, jsonl, voc, yolo
 from knuckle_training.datasets.formats.listing import ClassName, Entry, Listing
 from knuckle_training.datasets.formats.source import Source, open_source
 from knuckle_training.datasets.matching import Kinds, match_classes
@@ -18,7 +18,7 @@ from knuckle_training.datasets.pixels import Pixels
 from knuckle_training.datasets.placing import place
 from knuckle_vision.errors import InputError
 
-READERS = jsonl.read, coco.read, yolo.read, class_folders.read  # the first that knows the folder reads it
+READERS = jsonl.read, coco.read, voc.read, yolo.read, class_folders.read  # the first that knows the folder reads it
 # What a file's name shares with its near-twins: Roboflow's frames of a video, its copies of a picture, CVAT's frames.
 _GROUP = re.compile(r"(.+_(?:mp4|mov|avi|mkv|webm))-\d+|(.+)\.rf\.[0-9a-z]+$|frame_\d{6}$", re.IGNORECASE)
 
@@ -32,6 +32,9 @@ class Imported:
     faces: Counter[Face] = field(default_factory=Counter)
     conflicts: list[str] = field(default_factory=list)  # duplicates with other labels than those that the set keeps
     faults: list[str] = field(default_factory=list)  # what was passed over, and why
+    empty: list[str] = field(default_factory=list)  # names of the pictures that were taken to show no piece
+    rotated: list[str] = field(default_factory=list)  # and of those with boxes that had a rotation tag
+    discarded: int = 0  # left out, since someone has taken them out of the set
 
 
 def import_labels(
@@ -64,7 +67,7 @@ def _read(source: Source) -> Listing:
     listing = next(filter(None, (read(source) for read in READERS)), None)
     if listing is None:
         raise DataSetError(
-            f"{source.chosen or source.root} has no labels as COCO, YOLO, class folders or labels.jsonl;"
+            f"{source.chosen or source.root} has no labels as COCO, YOLO, Pascal VOC, class folders or labels.jsonl;"
             " for plain photos, use `knuckle label`"
         )
     listing.faults += [f"{path} is a link that leads outside the folder being imported" for path in source.links_out]
@@ -94,7 +97,8 @@ def _import(
             report.faults.append(str(error))
             continue
         picture = _labelled(_described(entry, source), entry, pixels, faces, listing)
-        _store(dataset, pixels, picture, entry, report)
+        with dataset.locked():
+            _store(dataset, pixels, picture, entry, report)
     return report
 
 
@@ -129,10 +133,13 @@ def _labelled(
 
 def _store(dataset: DataSet, pixels: Pixels, picture: Picture, entry: Entry, report: Imported) -> None:
     """Imported labels replace a model's proposals and an earlier, partly broken import, and never a person's work."""
+    if dataset.is_discarded(pixels.digest()):
+        report.discarded += 1
+        return
     stored, is_new = dataset.add(pixels, picture)
     if not is_new:
-        untouched = not stored.confirmed and not any(label.confirmed for label in stored.labels)
-        mended = stored.partial and not picture.partial and all(label.by is By.IMPORT for label in stored.labels)
+        untouched = not (stored.confirmed or stored.edited) and not any(label.confirmed for label in stored.labels)
+        mended = stored.partial and not picture.partial and _is_as_imported(stored)
         if not (picture.confirmed and (untouched or mended)):
             report.duplicates += 1
             if picture.confirmed and sorted(picture.faces) != sorted(stored.faces):
@@ -143,3 +150,11 @@ def _store(dataset: DataSet, pixels: Pixels, picture: Picture, entry: Entry, rep
     report.pictures += 1
     report.unlabelled += not picture.confirmed
     report.faces.update(picture.faces)
+    if picture.confirmed and not picture.faces:
+        report.empty.append(picture.name)
+    if picture.labels and not picture.crop and pixels.orientation in range(2, 9):
+        report.rotated.append(picture.name)
+
+
+def _is_as_imported(picture: Picture) -> bool:
+    return not picture.edited and all(label.by is By.IMPORT for label in picture.labels)

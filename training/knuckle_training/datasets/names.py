@@ -41,6 +41,10 @@ def known_as(name: str, names: Iterable[str]) -> str | None:
     return name if name in alike else next(iter(alike), None)
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def natural_order(name: str) -> list[str | int]:
     """A sort key that puts "2" before "10"."""
     return [int(part) if odd % 2 else part for odd, part in enumerate(re.split(r"([0-9]{1,18})", name.casefold()))]

@@ -35,6 +35,7 @@ class Label:
     by: By = By.MODEL
     confidence: float | None = None  # the model's, when it proposed the label
     outline: Outline = ()
+    checked: bool = False  # a person has kept its value against a model's
 
     @classmethod
     def proposing(cls, piece: Piece) -> "Label":
@@ -51,7 +52,7 @@ class Label:
 
 @dataclass(frozen=True)
 class Picture:
-    """`DataSet.add` fills in the last four fields."""
+    """`DataSet.add` fills in `file`, `width`, `height` and `fingerprint`."""
 
     name: str  # of the file that it came from
     labels: tuple[Label, ...] = ()
@@ -68,6 +69,8 @@ class Picture:
     width: int = 0
     height: int = 0
     fingerprint: str = ""  # a tiny thumbnail, for spotting near-twins
+    proposed_by: str = ""  # the kinds and packs that were last asked for its labels
+    edited: bool = False  # a person has changed it, so no model may replace its boxes or contact
 
     @property
     def id(self) -> str:

@@ -1,9 +1,10 @@
-"""The figures, the confusion matrix and a gallery of mistakes, as one HTML file that needs nothing else."""
+"""The figures, the confusion matrix and a gallery of mistakes, as one HTML file that links to the whole pictures."""
 
 import base64
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
+from urllib.parse import quote
 from xml.etree.ElementTree import Element, tostring
 
 from knuckle_training.datasets import DataSet
@@ -11,6 +12,7 @@ from knuckle_training.evaluation.figures import HEADINGS, Confusion, rows_by_sou
 from knuckle_training.evaluation.mistakes import Mistake, mistakes
 from knuckle_training.evaluation.outcomes import Outcome
 
+LABEL_PORT = 8001  # where `knuckle label` serves its page by default
 MOST_SHOWN = 300  # mistakes, of about 5 kB each
 _MEANINGS = (
     "A picture is right when every piece is found and read right, with none extra. "
@@ -18,7 +20,8 @@ _MEANINGS = (
 )
 
 
-def html_report(dataset: DataSet, outcomes: Sequence[Outcome], read_with: str) -> str:
+def html_report(dataset: DataSet, outcomes: Sequence[Outcome], read_with: str, path: Path) -> str:
+    """`path` is where the report will lie."""
     title = f"knuckle on {dataset.folder.resolve().name}"
     head = _tag(
         "head",
@@ -37,7 +40,7 @@ def html_report(dataset: DataSet, outcomes: Sequence[Outcome], read_with: str) -
         _tag("p", text="A row for each label, and a column for what it was read as."),
         _confusion(Confusion.of(outcomes)),
         _tag("h2", text="Mistakes"),
-        *_gallery(dataset, list(mistakes(outcomes))),
+        *_gallery(dataset, list(mistakes(outcomes)), path.resolve().parent),
     )
     return "<!doctype html>\n" + tostring(_tag("html", head, body, lang="en"), "unicode", method="html")
 
@@ -70,21 +73,26 @@ def _confusion(confusion: Confusion) -> Element:
     return _table("confusion", ["", *confusion.columns], rows)
 
 
-def _gallery(dataset: DataSet, found: Sequence[Mistake]) -> Iterator[Element]:
+def _gallery(dataset: DataSet, found: Sequence[Mistake], home: Path) -> Iterator[Element]:
     load = lru_cache(1)(dataset.load)
 
     def figure(mistake: Mistake) -> Element:
         outcome = mistake.outcome
         jpeg = base64.b64encode(mistake.jpeg(load(outcome.picture))).decode()
         told = f"asked: {outcome.reading.reason}" if outcome.asked else "silent"
+        file = dataset.path(outcome.picture).resolve()
+        link = quote(file.relative_to(home).as_posix()) if file.is_relative_to(home) else file.as_uri()
         caption = _tag(
             "figcaption",
             _tag("b", text=mistake.words),
             _tag("span", text=told, css="asked" if outcome.asked else "silent"),
-            _tag("small", text=outcome.picture.name),
+            _tag("a", text=outcome.picture.name, href=link),
+            _tag("a", text="Mend its labels", href=f"http://127.0.0.1:{LABEL_PORT}/#picture={outcome.picture.id}"),
         )
-        return _tag("figure", _tag("img", src=f"data:image/jpeg;base64,{jpeg}", alt=mistake.words), caption)
+        image = _tag("img", src=f"data:image/jpeg;base64,{jpeg}", alt=mistake.words)
+        return _tag("figure", _tag("a", image, href=link), caption)
 
     count = f"The first {MOST_SHOWN} of {len(found):,}" if len(found) > MOST_SHOWN else f"{len(found)} in all"
-    yield _tag("p", text=f"{count}, the silent ones first." if found else "None.")
+    mending = "To mend a wrong label, start knuckle label on this set and follow the link."
+    yield _tag("p", text=f"{count}, the silent ones first. {mending}" if found else "None.")
     yield _tag("div", *map(figure, found[:MOST_SHOWN]), css="gallery")

@@ -1,6 +1,7 @@
-"""`knuckle dataset import` and `export`: move labels in and out of a data set."""
+"""`knuckle dataset`: move labels in and out of a data set, and mend its classes."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
@@ -13,9 +14,14 @@ from knuckle.console.terminal import BAD_INPUT, WRONG_USAGE, JsonFlag, complain,
 from knuckle_vision.errors import InputError
 
 if TYPE_CHECKING:
-    from knuckle_training.datasets import Face
+    from knuckle_training.datasets import DataSet, Face
+    from knuckle_training.datasets.classes import Plan
 
+SHOWN_NAMES = 10
 SetArgument = Annotated[Path, typer.Argument(metavar="SET", help="The data set's folder.")]
+OldArgument = Annotated[str, typer.Argument(metavar="KIND[:CLASS]", help="A kind, as d20, or a class, as d20:7.")]
+NewArgument = Annotated[str, typer.Argument(metavar="NEW", help="A kind, or a class: 7 of the same kind, or d8:7.")]
+YesFlag = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
 
 
 class FormatName(StrEnum):
@@ -27,9 +33,11 @@ class FormatName(StrEnum):
 
 
 def register(app: typer.Typer) -> None:
-    dataset = typer.Typer(no_args_is_help=True, help="Move labels in and out of a data set.")
+    dataset = typer.Typer(no_args_is_help=True, help="Move labels in and out of a data set, and mend its classes.")
     dataset.command("import")(import_)
     dataset.command()(export)
+    for command in classes, rename, merge, remove:
+        dataset.command()(command)
     app.add_typer(dataset, name="dataset")
 
 
@@ -41,10 +49,10 @@ def import_(
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Import COCO, YOLO, class folders or labels.jsonl. The labels count as confirmed."""
+    """Import COCO, YOLO, Pascal VOC, class folders or labels.jsonl. The labels count as confirmed."""
     from knuckle.labelling.kinds import SHIPPED_VALUES
     from knuckle_training.datasets import UNNAMED_KIND, import_labels
-    from knuckle_training.datasets.names import kind_name
+    from knuckle_training.datasets.names import counted, kind_name
 
     try:
         kind = None if pieces is None else kind_name(pieces)
@@ -61,16 +69,22 @@ def import_(
         row = {name: value for name, value in vars(report).items() if name != "faces"}
         print_json(row | {"labels": report.faces.total(), "classes": classes})
     else:
-        _say(
-            f"Imported {_count(report.pictures, 'picture')} with {_count(report.faces.total(), 'label')}", report.format
-        )
+        pictures, labels = counted(report.pictures, "picture"), counted(report.faces.total(), "label")
+        _say(f"Imported {pictures} with {labels}", report.format)
         _show_classes(report.faces)
         if report.duplicates:
-            out.print(f"Already in the set: {_count(report.duplicates, 'picture')}.")
+            out.print(f"Already in the set: {counted(report.duplicates, 'picture')}.")
+        if report.discarded:
+            out.print(f"Discarded earlier, and left out: {counted(report.discarded, 'picture')}.")
+        if report.empty:
+            _say(f"Taken as empty, for lack of labels: {counted(len(report.empty), 'picture')}", _some(report.empty))
+        if report.rotated:
+            _say(f"Turned upright, by a rotation tag: {counted(len(report.rotated), 'picture')}", _some(report.rotated))
+            out.print("Boxes drawn before that turn may lie in the wrong place. Check them with `knuckle label`.")
         if report.unlabelled:
-            out.print(f"Still to be labelled, with `knuckle label`: {_count(report.unlabelled, 'picture')}.")
+            out.print(f"Still to be labelled, with `knuckle label`: {counted(report.unlabelled, 'picture')}.")
         if any(face.kind == UNNAMED_KIND for face in report.faces):
-            out.print(f'The classes fit no known kind, so theirs is "{UNNAMED_KIND}"; `teach --pieces` names it.')
+            out.print(f'The classes fit no known kind, so theirs is "{UNNAMED_KIND}"; `dataset rename` names it.')
     _finish(report.conflicts, report.faults)
 
 
@@ -85,6 +99,7 @@ def export(
 ) -> None:
     """Export the confirmed labels, with their pictures."""
     from knuckle_training.datasets import DataSet, Format, export_labels
+    from knuckle_training.datasets.names import counted
 
     if not 0 <= val < 1:
         fail(f"--val takes a share from 0 up to 1, such as 0.2, and not {val:g}.", WRONG_USAGE)
@@ -100,14 +115,79 @@ def export(
         print_json({"format": form} | vars(report))
     else:
         sides = f"{report.train:,} to train on, {report.val:,} kept back" if val else form
-        _say(f"Exported {_count(report.train + report.val, 'picture')} with {_count(report.labels, 'label')}", sides)
+        _say(f"Exported {counted(report.train + report.val, 'picture')} with {counted(report.labels, 'label')}", sides)
         for what, count in report.left_out.items():
             out.print(f"Left out: {what}: {count:,}", soft_wrap=True)
     _finish(report.warnings, report.faults)
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def classes(folder: SetArgument, as_json: JsonFlag = False) -> None:
+    """List the kinds and their classes, with how many labels each has."""
+    from knuckle_training.datasets import DataSet, Face
+
+    try:
+        dataset = DataSet.open(folder)
+    except InputError as error:
+        fail(error)
+    every = Counter(face for picture in dataset for face in picture.faces)
+    sure = Counter(face for picture in dataset.confirmed() for face in picture.faces)
+    table = Table("Kind", "Class", "Confirmed", "Proposed", box=None, pad_edge=False)
+    for face in (Face(kind, value) for kind, values in dataset.kinds.items() for value in values):
+        table.add_row(*face, f"{sure[face]:,}", f"{every[face] - sure[face]:,}")
+        if as_json:
+            print_json(face._asdict() | {"confirmed": sure[face], "proposed": every[face] - sure[face]})
+    if not as_json:
+        out.print(table)
+
+
+def rename(folder: SetArgument, old: OldArgument, new: NewArgument, yes: YesFlag = False) -> None:
+    """Give a class or a kind a new name."""
+    _change(folder, lambda dataset: _renaming(dataset, old, new, merges=False), yes)
+
+
+def merge(folder: SetArgument, old: OldArgument, new: NewArgument, yes: YesFlag = False) -> None:
+    """Make a class or a kind part of another."""
+    _change(folder, lambda dataset: _renaming(dataset, old, new, merges=True), yes)
+
+
+def remove(folder: SetArgument, name: OldArgument, yes: YesFlag = False) -> None:
+    """Remove a class, whose boxes stay without a value, or a kind with its boxes."""
+    from knuckle_training.datasets.classes import parse_name, removing
+
+    _change(folder, lambda dataset: removing(dataset, parse_name(dataset, name)), yes)
+
+
+def _renaming(dataset: "DataSet", old_text: str, new_text: str, merges: bool) -> "Plan":
+    from knuckle_training.datasets.classes import Name, parse_name, renaming
+
+    old, (kind, colon, value) = parse_name(dataset, old_text), new_text.partition(":")
+    new = Name(kind, value) if colon else Name(kind) if old.value is None else Name(old.kind, new_text)
+    plan = renaming(dataset, old, new)
+    if plan.merges != merges:
+        verb = "merge" if plan.merges else "rename"
+        fail(f"That would {plan.what}. If you mean to, use `knuckle dataset {verb}`.", WRONG_USAGE)
+    return plan
+
+
+def _change(folder: Path, plan_for: "Callable[[DataSet], Plan]", yes: bool) -> None:
+    """The plan is made again after the question, since the set may have changed meanwhile."""
+    from knuckle_training.datasets import DataSet
+
+    try:
+        plan = plan_for(dataset := DataSet.open(folder))
+        out.print(f"This will {plan.what}: {plan.effect}.", soft_wrap=True)
+        if not yes:
+            typer.confirm("Go on?", abort=True)
+        with dataset.locked():
+            dataset.apply(plan_for(dataset).edit)
+    except InputError as error:
+        fail(error)
+    out.print("Done.")
+
+
+def _some(names: Sequence[str]) -> str:
+    more = f" and {len(names) - SHOWN_NAMES:,} more" if len(names) > SHOWN_NAMES else ""
+    return ", ".join(names[:SHOWN_NAMES]) + more
 
 
 def _say(sentence: str, aside: str) -> None:

@@ -35,6 +35,7 @@ def evaluate(
     as_json: JsonFlag = False,
 ) -> None:
     """Measure accuracy, silent errors and asks on a data set, and write a report that shows the mistakes."""
+    from knuckle_models.card import known_kinds
     from knuckle_training.datasets import DataSet
     from knuckle_training.datasets.files import write_atomically
     from knuckle_training.evaluation.naming import kinds_in, pictures_for
@@ -47,8 +48,13 @@ def evaluate(
     try:
         dataset, taught = DataSet.open(folder), open_packs(packs)
         usual = kinds_in(dataset) or [pack.manifest.kind for pack in taught] or ["d6"]
-        reader = open_reader(",".join(usual) if pieces is None else pieces, threads, taught)
-        if not (pictures := pictures_for(reader, dataset)):
+        wanted = usual if pieces is None else pieces.lower().replace(",", " ").split()
+        known = {*known_kinds(), *(kind for pack in taught for kind in pack.kinds)}
+        if new := [kind for kind in wanted if kind in dataset.kinds and kind not in known]:
+            teach = f"knuckle teach {folder} --pieces {new[0]} --out PACK"
+            fail(f"knuckle cannot read {new[0]!r} yet. Run `{teach}`, and add --pack PACK here.", WRONG_USAGE)
+        reader = open_reader(",".join(wanted), threads, taught)
+        if not (pictures := [picture for picture in pictures_for(reader, dataset) if picture.confirmed]):
             fail(f"{folder} has no confirmed picture of {' or '.join(reader.kinds)}. See `knuckle label`.")
         with progress_bar() as progress:
             viewer = Viewer(dataset, progress, partial(tray_area, open_tray(tray)))
@@ -59,9 +65,11 @@ def evaluate(
             seen = {name for pack in reader.packs for name in pack.manifest.pictures}
             _show(outcomes, sum(outcome.picture.id in seen for outcome in outcomes), html, as_json)
             read_with = ", ".join(f"the pack {pack.folder.resolve().name}" for pack in reader.packs)
-            report = html_report(dataset, outcomes, read_with or "the shipped models")
+            report = html_report(dataset, outcomes, read_with or "the shipped models", html)
             write_atomically(html, report.encode(errors="replace"))
             if not as_json:
+                if waiting := sum(not picture.confirmed for picture in dataset):
+                    out.print(f"\nNot measured, since nobody has confirmed them whole: {waiting:,} of the pictures.")
                 out.print(f"\nWrote {html}", soft_wrap=True)
     except InputError as error:
         fail(error)

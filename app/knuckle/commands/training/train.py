@@ -21,7 +21,7 @@ def train(
         int, typer.Option(min=10, max=50_000, help="Scenes of dice; other kinds in proportion.")
     ] = 16_000,
     rate: Annotated[float, typer.Option(min=1e-6, max=1, help="The peak learning rate.")] = 0.004,
-    real: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Real photos, with a labels.jsonl.")] = None,
+    real: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Real photos: a knuckle data set.")] = None,
     hold_out: Annotated[
         str | None, typer.Option(metavar="SOURCE", help="Keep this source of the real photos for fitting confidence.")
     ] = None,

@@ -1,5 +1,6 @@
 """The files that name a YOLO folder's classes: `data.yaml`, `classes.txt`, `obj.names` and the like."""
 
+import json
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from knuckle_training.datasets.formats.source import Source
 from knuckle_training.datasets.names import clean_name
 
 YAML_FILE = "data.yaml"
+_KINDS_COMMENT = "# knuckle's kinds:"
 _PLAIN_LISTS = ("classes.txt", "labels.txt", "_darknet.labels", "labelmap.txt")
 
 
@@ -60,7 +62,8 @@ def read_class_list(path: Path) -> ClassList:
 
 
 def _from_yaml(path: Path, text: str) -> ClassList:
-    row = yaml.load(text.expandtabs(2), yaml.BaseLoader)  # which leaves "no" and "010" as text, and builds no objects
+    text = text.expandtabs(2).replace(_KINDS_COMMENT, "kinds:")
+    row = yaml.load(text, yaml.BaseLoader)  # which leaves "no" and "010" as text, and builds no objects
     if not isinstance(row, dict) or not isinstance(row.get("names"), list | dict):
         raise ValueError("it needs a list of `names`")
     fields = _Yaml.model_validate({key: value for key, value in row.items() if value != ""})
@@ -73,12 +76,11 @@ def _from_yaml(path: Path, text: str) -> ClassList:
 
 
 def write_yaml(shipment: Shipment, folder: Path, train: str, val: str) -> None:
-    """With nothing kept back, `val` is the training pictures, since trainers insist on one."""
-    row = {
-        "train": train,
-        "val": val if "val" in shipment.sides else train,
-        "nc": len(shipment.names),
-        "names": shipment.names,
-        "kinds": [face.kind for face in shipment.faces],
-    }
-    put(folder / YAML_FILE, yaml.safe_dump(row, sort_keys=False, allow_unicode=True).encode())
+    """With nothing kept back, `val` is the training pictures, since trainers insist on one.
+
+    CVAT takes every key but `names` for a subset, so there is no `nc`, and the kinds are in a comment.
+    """
+    row = {"train": train, "val": val if "val" in shipment.sides else train, "names": shipment.names}
+    kinds = json.dumps([face.kind for face in shipment.faces], ensure_ascii=False)
+    text = yaml.safe_dump(row, sort_keys=False, allow_unicode=True)
+    put(folder / YAML_FILE, f"{text}{_KINDS_COMMENT} {kinds}\n".encode())
