@@ -1,6 +1,6 @@
-"""Read dice from photos and videos, and keep the score. The names here are the public interface."""
+"""Read dice from photos, videos and cameras, and keep the score. The names here are the public interface."""
 
-from knuckle.api import read, replay
+from knuckle.api import read, replay, watch
 from knuckle_rules import Game, IllegalMove, MalformedMove, RulesError, SetupError, new_game
 from knuckle_vision.errors import InputError
 from knuckle_vision.reading import Contact, Piece, Reading, Reason, Status
@@ -20,4 +20,5 @@ __all__ = [
     "new_game",
     "read",
     "replay",
+    "watch",
 ]

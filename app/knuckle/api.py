@@ -1,20 +1,26 @@
 """Reading from Python. OpenCV and the models load on first use, so that importing knuckle is quick."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from knuckle_vision.errors import InputError
 from knuckle_vision.reading import Reading
 
 if TYPE_CHECKING:
+    from PIL.Image import Image
+
+    from knuckle.watching import Source
+    from knuckle_calibration import Profile
     from knuckle_models.runtime import Array
     from knuckle_vision.still.reader import Reader
 
 _Packs = str | os.PathLike[str] | Iterable[str | os.PathLike[str]] | None
+_Tray: TypeAlias = "str | os.PathLike[str] | Profile | None"
 
 
 def _reader(pieces: str, threads: int | None, pack: _Packs) -> "Reader":
@@ -44,25 +50,39 @@ def _cached_reader(pieces: str, threads: int | None, packs: tuple[tuple[Path, ob
         raise InputError(str(error)) from error
 
 
+def _profile(tray: _Tray) -> "Profile | None":
+    from knuckle_calibration import CalibrationError, load_profile
+
+    try:
+        return load_profile(tray) if isinstance(tray, str | os.PathLike) else tray
+    except CalibrationError as error:
+        raise InputError(str(error)) from error
+
+
 def read(
-    picture: "str | os.PathLike[str] | Array",
+    picture: "str | os.PathLike[str] | Array | Image",
     pieces: str = "d6",
     *,
     count: int | None = None,
+    tray: _Tray = None,
     pack: _Packs = None,
     threads: int | None = None,
 ) -> Reading:
-    """Read a photo, given as a path or as an array of BGR bytes.
+    """Read a photo, given as a path, a PIL image or an array of BGR bytes.
 
-    With `count`, any other number of pieces makes the reading unsure. `pack` is a pack's folder, or several.
-    Raises InputError for a picture or pack that cannot be used, and ValueError for an unknown kind of piece.
+    With `count`, any other number of pieces makes the reading unsure. `tray` is a profile or its file, and pieces
+    outside it are ignored. `pack` is a pack's folder, or several.
+    Raises InputError for a picture, tray or pack that cannot be used, and ValueError for an unknown kind of piece.
     """
+    from knuckle.console.tray_options import tray_area
     from knuckle_vision.media.pictures import as_bgr, load_picture
 
-    reader = _reader(pieces, threads, pack)
+    reader, profile = _reader(pieces, threads, pack), _profile(tray)
     if isinstance(picture, str | os.PathLike):
-        return replace(reader.read(load_picture(picture), count), file=os.fspath(picture))
-    return reader.read(as_bgr(picture), count)
+        file, bgr = os.fspath(picture), load_picture(picture)
+    else:
+        file, bgr = None, as_bgr(picture)
+    return replace(reader.read(bgr, count, tray_area(profile, bgr, file or "the picture")), file=file)
 
 
 def replay(
@@ -71,6 +91,7 @@ def replay(
     *,
     count: int | None = None,
     fps: float | None = None,
+    tray: _Tray = None,
     pack: _Packs = None,
     threads: int | None = None,
 ) -> Iterator[Reading]:
@@ -78,10 +99,36 @@ def replay(
 
     Raises InputError for a file that cannot be used; for one that is cut short, after the throws before the cut.
     """
+    from knuckle.watching import throws, tray_follower
     from knuckle_vision.media.video import Video
     from knuckle_vision.motion.watcher import Watcher
 
-    watcher = Watcher(_reader(pieces, threads, pack), count)
+    watcher, tray_in = Watcher(_reader(pieces, threads, pack), count), tray_follower(_profile(tray), path)
     with Video(path, fps, threads) as video:
-        throws = (event for _, event in watcher.watch(video) if isinstance(event, Reading))
-        yield from (replace(reading, file=os.fspath(path)) for reading in throws)
+        yield from (replace(reading, file=os.fspath(path)) for reading in throws(watcher.watch(video, tray_in)))
+
+
+def watch(
+    source: "Source" = "auto",
+    pieces: str = "d6",
+    *,
+    count: int | None = None,
+    tray: _Tray = None,
+    pack: _Packs = None,
+    threads: int | None = None,
+    on_amended: Callable[[Reading], object] | None = None,
+) -> Generator[Reading, None, None]:
+    """Yield a reading for each throw as it happens. Pieces that lie there at the start are not a throw.
+
+    `source` is what `--camera` takes, or an iterable of `(time_s, bgr)`. A camera that gives no first picture raises
+    InputError, and one that fails later is logged and waited for. If a better look changes a throw that has been
+    yielded, `on_amended` gets the new reading.
+    """
+    from knuckle.watching import stretches, throws, tray_follower
+    from knuckle_vision.motion.watcher import Watcher
+
+    reader, profile = _reader(pieces, threads, pack), _profile(tray)
+    with closing(stretches(source, pieces)) as runs:
+        for frames in runs:
+            events = Watcher(reader, count, live=True).watch(frames, tray_follower(profile, "the camera"))
+            yield from throws(events, live=True, on_amended=on_amended)

@@ -12,7 +12,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from knuckle.scoring.scorekeeper import Scorekeeper, load_decisions
+from knuckle.scoring.decisions import load_decisions
+from knuckle.scoring.scorekeeper import Scorekeeper
 from knuckle_calibration import CalibrationError, Follower, load_profile, save_profile
 from knuckle_rules import RulesError, new_game
 from knuckle_rules.textfile import numbered_lines, read_stream

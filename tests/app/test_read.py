@@ -1,5 +1,6 @@
 """`knuckle read`: its output and its options."""
 
+import csv
 import os
 import sys
 import threading
@@ -38,6 +39,17 @@ def test_a_program_gets_the_reading_that_python_gives():
     assert row == read("./photos/a.jpg").to_dict()
     assert (row["file"], row["status"], row["reason"]) == ("./photos/a.jpg", "ok", None)
     assert row["pieces"][0].keys() >= {"kind", "value", "confidence", "box", "outline"}
+
+
+def test_the_csv_has_a_row_a_photo_and_harms_no_other_file():
+    Path("photos/a.jpg").rename("=a.jpg")
+    assert knuckle("read gone.jpg =a.jpg photos --csv new/photos.csv").status == 1
+    before = Path("new/photos.csv").read_text("utf-8"), Path("=a.jpg").read_bytes()
+    rows = [(row["file"], row["status"], row["total"], row["pieces"]) for row in csv.DictReader(before[0].splitlines())]
+    assert (rows[:2], rows[2][2]) == ([("gone.jpg", "error", "", ""), ("'=a.jpg", "ok", "7", "d6")], "11")
+    for line, status in ("gone.jpg --csv new/photos.csv", 1), ("photos --csv =a.jpg", 1), (". --csv =a.jpg", 2):
+        assert knuckle(f"read {line}").status == status
+    assert (Path("new/photos.csv").read_text("utf-8"), Path("=a.jpg").read_bytes()) == before
 
 
 def test_a_folder_gives_its_photos_by_name_and_leaves_out_everything_else():

@@ -1,6 +1,7 @@
 """`knuckle replay` and `knuckle demo`: their output and their options."""
 
 import csv
+import shlex
 import shutil
 from pathlib import Path
 
@@ -78,7 +79,7 @@ def test_python_raises_for_a_file_or_a_rate_that_cannot_be_used():
 
 def test_a_person_gets_the_throws_the_calls_and_the_score():
     out = knuckle(f"replay rest.mp4 {PIG} --hold-at 5").out
-    assert all(words in out for words in (" s  ", "Ann holds 7", "=1+1 to throw"))
+    assert all(words in out for words in (" s  ", "Move 2    Ann holds 7", "=1+1 to throw"))
     assert knuckle("replay", film("bare.mp4", [np.full_like(still(), 120)] * 3)).out == "No throws found.\n"
 
 
@@ -90,10 +91,37 @@ def test_a_game_ends_in_its_state_and_the_csv_has_a_row_a_throw():
     assert [float(row["time_s"]) for row in rows] == [row["time_s"] for row in run.rows[:2]]
 
 
+def test_a_correction_reaches_the_json_the_csv_and_the_notation():
+    Path("said.txt").write_text("99 correct 1 6 6\n99 correct 2 5 5\n")
+    run = knuckle(f"replay two.mp4 {PIG} --hold-at 7 --decisions said.txt --json --csv t.csv --notation moves.txt")
+    assert (run.throws, scores(run.rows[-1])) == ([[6, 6], THROWS[1]], ([24, 11], "Ann", 0))
+    assert "said.txt, line 2" in run.err
+    assert (sorted(run.rows[0]["read_as"]), run.rows[1]["move_number"], run.rows[1]["player"]) == (THROWS[0], 3, "=1+1")
+    assert [(row["total"], row["scores"]) for row in table_in("t.csv")] == [
+        ("12", "Ann 24; =1+1 0"),
+        ("11", "Ann 24; =1+1 11"),
+    ]
+    command, first, *_ = Path("moves.txt").read_text().splitlines()
+    assert first.endswith(f"# move 1, Ann, {run.rows[0]['time_s']:.1f} s in two.mp4")
+    assert scores(knuckle("score --json", *shlex.split(command)[3:], "moves.txt").rows[-1]) == scores(run.rows[-1])
+
+
+def test_pieces_sets_the_games_own_option_as_at_the_table():
+    run = knuckle("replay rest.mp4 --game free --pieces d6,poker --notation moves.txt")
+    assert (run.status, "pieces=d6,poker" in Path("moves.txt").read_text()) == (0, True)
+
+
 def test_decisions_are_played_at_their_times_on_one_clock_through_several_videos():
-    Path("said.txt").write_bytes("0.5\tHOLD\r\n".encode("utf-16"))  # as the first video ends
-    run = knuckle(f"replay rest.mp4 rest.mp4 rest.mp4 {PIG} --decisions said.txt --json")
-    assert scores(run.rows[-1]) == ([7, 0], "=1+1", 14)
+    Path("said.txt").write_bytes(f"{THROW_S}\tHOLD\r\n".encode("utf-16"))  # as the first video ends
+    film("first.mp4", frames())
+    film("second.mp4", frames(2)[len(frames()) :])
+    run = knuckle(f"replay first.mp4 second.mp4 {PIG} --decisions said.txt --json")
+    assert scores(run.rows[-1]) == ([7, 0], "=1+1", 11)
+    assert (run.rows[1]["file"], run.rows[1]["time_s"] < THROW_S) == ("second.mp4", True)
+
+
+def test_a_rest_that_runs_on_into_the_next_video_is_one_throw():
+    assert knuckle("replay rest.mp4 rest.mp4 --json").throws == THROWS[:1]
 
 
 def test_a_throw_of_the_wrong_count_is_unsure_and_the_game_goes_on():
@@ -158,6 +186,9 @@ def test_a_tray_that_is_not_in_the_video_is_reported_once():
         ("--annotate out.mp4 --csv out.mp4", 2, "would overwrite"),
         ("--csv two.mp4", 1, "not a CSV file"),
         ("--csv two.mp4/throws.csv", 1, "cannot be written"),
+        ("--notation two.mp4", 1, "not a text file"),
+        ("--notation moves.txt --csv moves.txt", 2, "would overwrite"),
+        ("--pieces d20", 2, "knuckle teach"),
         ("--annotate drawn.gif", 1, "ends in .mp4"),
         ("--annotate folder.mp4", 1, "cannot be written"),
         ("--game pig --players A,B --decisions gone.txt", 1, "gone.txt"),

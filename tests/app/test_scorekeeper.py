@@ -3,6 +3,7 @@ from random import Random
 import pytest
 
 from knuckle.console.game_text import score_line
+from knuckle.scoring.autoplay import Line
 from knuckle.scoring.decisions import TimedMove, load_decisions
 from knuckle.scoring.scorekeeper import Scorekeeper
 from knuckle_rules import MalformedMove, SetupError, list_games, new_game
@@ -44,13 +45,13 @@ def test_decisions_are_played_in_time_order_even_after_the_last_throw():
 
 def test_a_decision_that_cannot_be_played_is_reported_and_the_game_goes_on():
     keeper, results = watch("simple-pig", "1 / 5", decisions=[TimedMove(1.5, "hold", "holds.txt, line 3")])
-    assert results[1].lines[0].startswith("holds.txt, line 3: hold was not played")
+    assert results[1].lines[0].text.startswith("holds.txt, line 3: hold was not played")
     assert (keeper.game.moves, keeper.state()["provisional"]) == (["1", "5"], True)
 
 
 def test_an_unsure_throw_plays_its_best_guess_and_is_marked():
     keeper = Scorekeeper(new_game("simple-pig", ["Ann"]))
-    assert keeper.update(reading("4", reason=Reason.COCKED)).lines == ("A 4. Ann has 4 this turn (unsure)",)
+    assert keeper.update(reading("4", reason=Reason.COCKED)).lines == (Line("A 4. Ann has 4 this turn (unsure)", 1),)
     assert (keeper.state()["provisional"], keeper.state()["unsure_moves"]) == (True, [1])
 
 
@@ -63,13 +64,13 @@ def test_the_wrong_number_of_pieces_is_unsure_and_the_game_goes_on(throw, moves)
 
 def test_a_throw_after_the_end_is_reported_but_not_scored():
     keeper, results = watch("highest-throw", "1 2 / 3 4 / 6 6")
-    assert (results[2].lines, results[2].move_number) == (("Not scored: the game is over",), None)
+    assert (results[2].lines, results[2].move_number) == ((Line("Not scored: the game is over"),), None)
     assert score_line(keeper.state()) == "Ann 3  Bob 7 | won by Bob"
 
 
 def test_faces_of_another_game_are_reported():
     keeper, (result,) = watch("tali", "1 2 3 4")
-    assert "'2' is not a face" in result.lines[0]
+    assert "'2' is not a face" in result.lines[0].text
     assert keeper.game.moves == []
 
 
@@ -117,7 +118,7 @@ def test_in_every_game_each_throw_is_scored_or_said_not_to_be(name):
         kept = expected.kept + next((choice.keeps for choice in expected.choices), ())
         thrown = random.choices(expected.values, k=(expected.count or 3) - len(kept) or expected.count)
         result = keeper.update(reading(" ".join(map(str, thrown))))
-        assert result.move_number or result.lines[-1] == "Not scored: the game is over"
+        assert result.move_number or result.lines[-1].text == "Not scored: the game is over"
     assert len(game.moves) >= 2
 
 

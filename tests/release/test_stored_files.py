@@ -85,7 +85,11 @@ def test_every_game_is_listed_and_exports_as_it_did(data):
     assert_keeps(knuckle("history --json --data", data).rows, EXPECTED["games"])
     for number in 1, 2, 3:
         exported = knuckle(f"history {number} --format json --data", data).out
-        assert_keeps(json.loads(exported), json.loads((STORED / f"history-{number}.json").read_bytes()))
+        then = json.loads((STORED / f"history-{number}.json").read_bytes())
+        for move in then["history"]:
+            if move["move"] == "join Cy":  # the release wrongly gave it to the player whose turn it was
+                move["player"] = "Cy"
+        assert_keeps(json.loads(exported), then)
 
 
 def test_settled_throws_keep_their_pictures_and_readings(data):

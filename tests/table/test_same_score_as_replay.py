@@ -8,7 +8,7 @@ import pytest
 
 from knuckle.scoring.scorekeeper import Scorekeeper
 from knuckle.scoring.scorer import Question, best_guess
-from knuckle.table.readings import as_answered
+from knuckle.scoring.throws import as_answered
 from knuckle.table.store import Store
 from knuckle.table.table import Table
 from knuckle_rules import list_games, new_game

@@ -34,15 +34,15 @@ class PhotoBatch:
     failed: bool = field(default=False, init=False)
 
     def __post_init__(self) -> None:
-        self._files = list(find_pictures(self.names))
+        self.files = list(find_pictures(self.names))
 
     def __len__(self) -> int:
-        return len(self._files)
+        return len(self.files)
 
     def __iter__(self) -> Iterator[Reading]:
-        copies = None if self.annotate is None else Copies(self.annotate, self._files)
-        workers = min(self.threads or os.cpu_count() or 1, len(self._files))
-        for reading, drawn in self._side_by_side(workers) if workers > 1 else map(self._read, self._files):
+        copies = None if self.annotate is None else Copies(self.annotate, self.files)
+        workers = min(self.threads or os.cpu_count() or 1, len(self.files))
+        for reading, drawn in self._side_by_side(workers) if workers > 1 else map(self._read, self.files):
             if reading.status is Status.ERROR:
                 self._complain(reading.reason)
             if copies is not None and drawn is not None:
@@ -55,7 +55,7 @@ class PhotoBatch:
     def _side_by_side(self, workers: int) -> Iterator[_Result]:
         in_hand: deque[tuple[Future[_Result], int]] = deque()
         with ThreadPoolExecutor(workers, "photo") as pool:
-            for file in self._files:
+            for file in self.files:
                 pixels = _pixels(file)
                 while in_hand and (len(in_hand) > workers or pixels + sum(n for _, n in in_hand) > PIXELS_IN_HAND):
                     yield in_hand.popleft()[0].result()

@@ -1,68 +1,93 @@
 """Plays videos through the watcher, and passes each throw to the score, the screen and any files."""
 
+import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from rich.progress import Progress
 from typer import format_filename
 
-from knuckle.batch.throw_log import ThrowLog
+from knuckle.batch.exports import Exports, json_row
 from knuckle.console.game_options import print_state
 from knuckle.console.game_text import score_line
 from knuckle.console.reading_options import in_words
 from knuckle.console.terminal import complain, out, print_json, progress_bar
-from knuckle.console.tray_options import fitted_tray
+from knuckle.scoring.autoplay import Line
 from knuckle.scoring.scorekeeper import Scorekeeper
 from knuckle.scoring.scorer import count_in_view
-from knuckle_calibration import Follower, Profile
+from knuckle.scoring.sheet import ScoreSheet
+from knuckle.watching import tray_follower
+from knuckle_calibration import Profile
 from knuckle_vision.drawing import annotated
 from knuckle_vision.errors import InputError, OutputError
 from knuckle_vision.media.frames import Frame
 from knuckle_vision.media.recorder import Recorder
 from knuckle_vision.media.video import ASSUMED_FPS, Video
-from knuckle_vision.motion.watcher import Banked, Watcher
+from knuckle_vision.motion.watcher import Amended, Banked, Event, Watcher
 from knuckle_vision.reading import Reading, Status
 from knuckle_vision.still.reader import Reader
+
+SAVE_EVERY_S = 5.0  # so that a replay that is killed leaves most of its throws behind
 
 
 @dataclass
 class Replay:
-    """Several videos are one sitting: the game, its decisions' clock and the annotated video run on through them."""
+    """Several videos are one sitting: the watcher, the game, the clock and the annotated video run on through them.
+
+    A throw's JSON is printed once it can no longer change: after the next throw, or at the end if it may be corrected.
+    """
 
     reader: Reader
+    exports: Exports
     as_json: bool = False
     keeper: Scorekeeper | None = None
     count: int | None = None
     fps: float | None = None
     threads: int | None = None
-    log: ThrowLog | None = None
     recorder: Recorder | None = None
     tray: Profile | None = None
-    _started_s: float = 0.0  # the current video's start, on the sitting's clock
-    _caption: str = "Waiting for a throw"
+    keep_for_review: Callable[[Frame, Reading], object] | None = None
+    opened: bool = field(default=False, init=False)  # whether any video has
+    _readings: list[Reading] = field(default_factory=list, init=False)  # where there is no game to hold them
+    _printed: int = field(default=0, init=False)
+    _started_s: float = field(default=0.0, init=False)  # the current video's start, on the sitting's clock
+    _saved_s: float = field(default=-SAVE_EVERY_S, init=False)
+    _caption: str = field(default="Waiting for a throw", init=False)
 
-    def run(self, paths: Sequence[str]) -> bool:
+    def watch(self, paths: Sequence[str]) -> bool:
         """Whether every video could be read to its end."""
-        whole = True
-        with progress_bar() as progress:
-            for path in paths:
-                if len(paths) > 1:
-                    self._say(format_filename(path))
-                for problem in self._play(path, progress):
-                    whole = False
-                    complain(problem)
-                    if self.as_json:
-                        print_json(Reading(Status.ERROR, reason=problem, file=path).to_dict())
+        whole, watcher = True, Watcher(self.reader, self._expected_count())
+        try:
+            with progress_bar() as progress:
+                for path in paths:
+                    if len(paths) > 1:
+                        self._say(format_filename(path))
+                    for problem in self._play(path, watcher, progress):
+                        whole = False
+                        self._print_settled()
+                        complain(problem)
+                        if self.as_json:
+                            print_json(Reading(Status.ERROR, reason=problem, file=path).to_dict())
+        except KeyboardInterrupt:
+            self._print_rows(self._result())
+            self._save(self._result())
+            raise
         if self.keeper is not None:
             self._announce(self.keeper.finish())
-            if self.as_json:
-                print_json(self.keeper.state())
-            else:
-                out.print()
-                print_state(self.keeper.game, self.keeper.state())
         return whole
 
-    def _play(self, path: str, progress: Progress) -> Iterator[str]:
+    def conclude(self, reviewed: ScoreSheet | None = None) -> None:
+        """Print the rest and write the files, of the game as it was `reviewed` if it was."""
+        result = reviewed or self._result()
+        self._print_rows(result)
+        if isinstance(result, ScoreSheet) and self.as_json:
+            print_json(result.state())
+        elif isinstance(result, ScoreSheet):
+            out.print()
+            print_state(result.game, result.state())
+        self._save(result)
+
+    def _play(self, path: str, watcher: Watcher, progress: Progress) -> Iterator[str]:
         """Yields what is wrong with the video, if anything."""
         length_s, throws = 0.0, 0
         task = progress.add_task("Watching", total=None)
@@ -72,17 +97,14 @@ class Replay:
                     complain(
                         f"{path} has no frame times, so it is read at {ASSUMED_FPS:g} fps; --fps sets another rate"
                     )
-                if self.log is not None:
-                    self.log.start()
-                watcher = Watcher(self.reader, self._expected_count())
-                for frame, event in watcher.watch(video, self._tray_follower(path)):
-                    if isinstance(event, Reading):
-                        throws += 1
-                        self._report(replace(event, file=path))
-                    elif isinstance(event, Banked) and self.keeper is not None:
-                        self._announce(self.keeper.bank(self._started_s + event.time_s))
+                self.opened = True
+                self._save_now_and_then()
+                for frame, event in watcher.watch(video, tray_follower(self.tray, path, complain)):
                     if event is not None:
+                        throws += not isinstance(event, Banked)
+                        self._take(event, frame, path)
                         watcher.count = self._expected_count()
+                        self._save_now_and_then()
                     self._record(frame, watcher)
                     length_s = frame.time_s + 1 / video.fps
                     progress.update(task, completed=length_s, total=video.duration_s)
@@ -95,41 +117,55 @@ class Replay:
         progress.remove_task(task)
         self._started_s += length_s
 
-    def _tray_follower(self, path: str) -> Callable[[Frame], Profile | None]:
-        """Where the tray lies in each frame of one video. A profile that has no view stays where it is."""
-        follower = None
-
-        def tray_in(frame: Frame) -> Profile | None:
-            nonlocal follower
-            if follower is None:
-                if (tray := fitted_tray(self.tray, frame.bgr, path)) is None or tray.view is None:
-                    return tray
-                follower = Follower(tray)
-            if follower.update(frame.thumb, frame.time_s) and follower.lost:
-                complain(f"{path}: at {frame.time_s:.0f} s the tray is not where --tray has it; calibrate again")
-            return follower.profile
-
-        return tray_in
-
     def _expected_count(self) -> int | None:
         return count_in_view(self.keeper.game.expects()) if self.keeper and self.count is None else self.count
 
-    def _report(self, reading: Reading) -> None:
-        time_s, player = reading.time_s or 0.0, None
-        lines: Sequence[str] = ()
-        if self.keeper is not None:
-            self._announce(self.keeper.advance(self._started_s + time_s))
-            scored = self.keeper.update(replace(reading, time_s=self._started_s + time_s))
-            reading, lines = replace(scored.reading, time_s=time_s), scored.lines
-            if self.log is not None and scored.move_number is not None:
-                player = self.keeper.game.history[scored.move_number - 1].player
-        if self.as_json:
-            print_json(reading.to_dict())
-        self._say(f"{time_s:6.1f} s  {in_words(reading)}", "yellow" if reading.status is Status.UNSURE else "bold")
+    def _take(self, event: Event, frame: Frame, path: str) -> None:
+        if isinstance(event, Banked):
+            self._announce(self.keeper.bank(self._started_s + event.time_s) if self.keeper else ())
+            return
+        amends = isinstance(event, Amended)
+        reading = replace(event.reading if isinstance(event, Amended) else event, file=path)
+        if self.keep_for_review:
+            self.keep_for_review(frame, reading)
+        if not amends:
+            self._print_settled()
+        time_s = self._started_s + (reading.time_s or 0.0)
+        lines: Sequence[Line] = ()
+        if self.keeper is None:
+            self._readings[len(self._readings) - amends :] = [reading]
+        elif amends:
+            lines = self.keeper.amend(reading)
+        else:
+            self._announce(self.keeper.advance(time_s))
+            scored = self.keeper.update(reading, self._started_s)
+            reading, lines = scored.reading, scored.lines
         self._caption = in_words(reading)
+        style = "yellow" if reading.status is Status.UNSURE else "bold"
+        self._say(f"{time_s:6.1f} s  {'A better look at that throw: ' * amends}{self._caption}", style)
         self._announce(lines)
-        if self.log is not None:
-            self.log.add(reading, player, lines)
+
+    def _result(self) -> ScoreSheet | list[Reading]:
+        return self.keeper.sheet() if self.keeper else self._readings
+
+    def _print_settled(self) -> None:
+        if self.as_json and not (self.keep_for_review or (self.keeper and self.keeper.has_edits)):
+            self._print_rows(self._result())
+
+    def _print_rows(self, result: ScoreSheet | list[Reading]) -> None:
+        seen = [row for row in result.rows if row.reading] if isinstance(result, ScoreSheet) else result
+        for row in seen[self._printed :] if self.as_json else ():
+            print_json(row.to_dict() if isinstance(row, Reading) else json_row(row))
+        self._printed = len(seen)
+
+    def _save_now_and_then(self) -> None:
+        if time.monotonic() - self._saved_s >= SAVE_EVERY_S:
+            self.exports.save(self._result(), last=False)
+            self._saved_s = time.monotonic()
+
+    def _save(self, result: ScoreSheet | list[Reading]) -> None:
+        if self.opened:
+            self.exports.save(result)
 
     def _record(self, frame: Frame, watcher: Watcher) -> None:
         if self.recorder is None:
@@ -140,10 +176,13 @@ class Replay:
             score = [score_line(self.keeper.state())]
         self.recorder.write(annotated(frame.bgr, watcher.showing, [*score, self._caption]), time_s)
 
-    def _announce(self, lines: Sequence[str]) -> None:
+    def _announce(self, lines: Sequence[Line]) -> None:
         for line in lines:
-            self._say(f"{'':10}{line}")
-        self._caption = "  |  ".join(lines) or self._caption
+            if line.warning:
+                complain(line.text)
+            else:
+                self._say(f"{'':10}{f'Move {line.number}' if line.number else '':9} {line.text}")
+        self._caption = "  |  ".join(line.text for line in lines) or self._caption
 
     def _say(self, text: str, style: str | None = None) -> None:
         if not self.as_json:

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from knuckle.console.outputs import keep_apart
 from knuckle.console.reading_options import (
     CountOption,
     PackOption,
@@ -17,7 +18,8 @@ from knuckle.console.reading_options import (
 )
 from knuckle.console.terminal import BAD_INPUT, WRONG_USAGE, JsonFlag, fail, out, print_json, progress_bar
 from knuckle.console.tray_options import TrayOption, open_tray
-from knuckle_vision.reading import Status
+from knuckle_vision.errors import OutputError
+from knuckle_vision.reading import Reading, Status
 
 
 def register(app: typer.Typer) -> None:
@@ -31,26 +33,34 @@ def read(
     annotate: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Save each photo here, with its reading drawn on.")
     ] = None,
+    csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a row for each photo.")] = None,
     tray: TrayOption = None,
     packs: PackOption = None,
     threads: ThreadsOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Read the pieces in photos."""
+    from knuckle.batch.exports import logged
     from knuckle.batch.photos import PhotoBatch
 
     if annotate is not None and os.path.isfile(annotate):  # noqa: PTH113 - never raises
         fail(f"--annotate takes a folder to save pictures in, and {annotate} is a file.", WRONG_USAGE)
     reader = open_reader(pieces, threads, open_packs(packs))
     batch = PhotoBatch(reader, photos, count, annotate, open_tray(tray), threads)
-    with progress_bar() as progress:
-        for reading in progress.track(batch, description="Reading"):
-            if as_json:
-                print_json(reading.to_dict())
-            elif reading.status is not Status.ERROR:
-                style = "yellow" if reading.status is Status.UNSURE else None
-                out.print(
-                    f"{typer.format_filename(reading.file or '')}: {in_words(reading)}", style=style, soft_wrap=True
-                )
+    keep_apart([csv], [*batch.files, tray] if csv else ())
+    try:
+        with progress_bar() as progress:
+            for reading in progress.track(logged(batch, csv) if csv else batch, len(batch), description="Reading"):
+                _show(reading, as_json)
+    except OutputError as error:
+        fail(error)
     if batch.failed:
         raise typer.Exit(BAD_INPUT)
+
+
+def _show(reading: Reading, as_json: bool) -> None:
+    if as_json:
+        print_json(reading.to_dict())
+    elif reading.status is not Status.ERROR:
+        style = "yellow" if reading.status is Status.UNSURE else None
+        out.print(f"{typer.format_filename(reading.file or '')}: {in_words(reading)}", style=style, soft_wrap=True)

@@ -14,6 +14,7 @@ from knuckle.console.game_options import (
     SetOption,
     open_game,
     open_scorekeeper,
+    with_pieces,
 )
 from knuckle.console.outputs import keep_apart
 from knuckle.console.reading_options import (
@@ -49,6 +50,9 @@ def replay(
     count: CountOption = None,
     annotate: AnnotateOption = None,
     csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a row for each throw.")] = None,
+    notation: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the moves, with their times, for `knuckle score`.")
+    ] = None,
     fps: Annotated[
         float | None, typer.Option(metavar="N", help="The frame rate, for a file with no times or wrong ones.")
     ] = None,
@@ -58,24 +62,30 @@ def replay(
     as_json: JsonFlag = False,
 ) -> None:
     """Read each throw in a video. With --game, keep the score."""
-    from knuckle.batch.throw_log import ThrowLog
+    from knuckle.batch.exports import Exports
     from knuckle.batch.videos import Replay
     from knuckle_vision.media.recorder import Recorder
     from knuckle_vision.media.video import LEAST_FPS, MOST_FPS
 
+    if game is None and notation:
+        game = "free"
     if game is None and (players or settings or decisions or hold_at is not None):
         fail("--players, --set, --hold-at and --decisions need a game, as in --game pig.", WRONG_USAGE)
     if fps is not None and not LEAST_FPS <= fps <= MOST_FPS:
         fail(f"--fps takes a rate from {LEAST_FPS} to {MOST_FPS}, not {fps:g}.", WRONG_USAGE)
-    keep_apart([annotate, csv], [*videos, decisions, tray])
-    keeper = None if game is None else open_scorekeeper(open_game(game, players, settings), hold_at, decisions)
+    keep_apart([annotate, csv, notation], [*videos, decisions, tray])
+    keeper = None
+    if game is not None:
+        settings = [*with_pieces(open_game(game, players, settings), pieces), *(settings or ())]
+        keeper = open_scorekeeper(open_game(game, players, settings), hold_at, decisions)
     profile = open_tray(tray)
     reader = open_reader(pieces or (keeper.game.expects().pieces if keeper else None), threads, open_packs(packs))
     try:
         with ExitStack() as stack:
             recorder = None if annotate is None else stack.enter_context(Recorder(annotate, threads=threads))
-            log = None if csv is None else ThrowLog(csv)
-            whole = Replay(reader, as_json, keeper, count, fps, threads, log, recorder, profile).run(videos)
+            run = Replay(reader, Exports(csv, notation), as_json, keeper, count, fps, threads, recorder, profile)
+            whole = run.watch(videos)
+        run.conclude()
     except InputError as error:
         fail(error)
     if not whole:

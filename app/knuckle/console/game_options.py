@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -31,7 +32,7 @@ HoldAtOption = Annotated[
 ]
 DecisionsOption = Annotated[
     Path | None,
-    typer.Option("--decisions", metavar="FILE", help="The moves that a video does not show, as lines of SECONDS MOVE."),
+    typer.Option("--decisions", metavar="FILE", help="Moves and corrections, as lines of SECONDS MOVE."),
 ]
 
 
@@ -61,6 +62,18 @@ def open_game(name: str, players: str | None, settings: Sequence[str] | None = N
         fail("--players takes names on one line, with commas between them, as in --players Ann,Bob.", WRONG_USAGE)
     except SetupError as error:
         fail(error, WRONG_USAGE)
+
+
+def with_pieces(game: "Game", pieces: str | None) -> list[str]:
+    """The setting that `--pieces` stands for, if the game has one that takes it. Else the kind only stands in."""
+    from knuckle_rules import SetupError
+    from knuckle_rules.registry import describe_game
+
+    for option in describe_game(game.name).options:
+        if pieces and option.name == "pieces":
+            with suppress(SetupError):
+                return [f"pieces={option.read(pieces)}"]
+    return []
 
 
 def open_scorekeeper(game: "Game", hold_at: int | None, decisions: Path | None) -> "Scorekeeper":

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 
 from knuckle.errors import Conflict, StorageError
+from knuckle.scoring.sheet import is_throw
 from knuckle.table.store import GameRecord
 from knuckle_rules import IllegalMove, Outcome, RulesError
 from knuckle_rules.game import start_game
-from knuckle_rules.notation import EDIT_FORMS, TABLE_FORMS, split
+from knuckle_rules.notation import EDIT_FORMS, split
 from knuckle_rules.players import name_key
 from knuckle_rules.registry import describe_game
 
@@ -63,7 +64,7 @@ class Match:
 
     def is_throw(self, move: str) -> bool:
         """Whether a move, in the notation's own spelling, is a throw."""
-        return not is_edit(move) and verb_of(move) not in map(verb_of, self.game.forms + TABLE_FORMS)
+        return is_throw(self.game, move)
 
     def number(self, key: int) -> int:
         if key not in self.keys:

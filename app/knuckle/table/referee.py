@@ -127,7 +127,8 @@ class Referee:
         if self.asking and (reading := self.asking[0].reading):
             (arrival, question), expected = self.asking, self.match.game.expects()
             reason = "decision-due" if question.decision_due else question.reason or "misfit"
-            guesses = plain_decisions(expected) if question.decision_due else question.guesses
+            decisions = (question.decisions or plain_decisions(expected)) if question.decision_due else ()
+            guesses = [*decisions, *question.guesses]
             asked = {"id": arrival.id, "player": expected.player, "text": question.text, "guesses": guesses}
             self.store.add_event("question", reading.to_dict() | {"status": Status.UNSURE, "reason": reason} | asked)
 

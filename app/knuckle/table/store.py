@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from knuckle.errors import NotFound
+from knuckle.scoring.throws import as_answered
 from knuckle.table import readings
 from knuckle.table.database import Database
 from knuckle_vision.reading import Reading
@@ -38,6 +39,16 @@ class Arrival:
 
     id: int
     reading: Reading | None
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """A throw that the camera saw, and what became of it."""
+
+    arrival: int
+    reading: Reading
+    step: int | None  # the move that it became, which may have been taken out since
+    answered: bool  # players have said what was thrown
 
 
 @dataclass(frozen=True)
@@ -137,6 +148,16 @@ class Store:
         rows = self._db.rows("SELECT id, reading FROM arrivals WHERE game = ? AND step = ?", game, step)
         return _arrival(*rows[0]) if rows else None
 
+    def sightings(self, game: int) -> list[Sighting]:
+        sql = "SELECT id, reading, step, answer FROM arrivals WHERE game = ? AND reading IS NOT NULL ORDER BY id"
+        rows = self._db.rows(sql, game)
+        return [Sighting(arrival, readings.from_text(text), step, bool(answer)) for arrival, text, step, answer in rows]
+
+    def is_filmed(self, game: int) -> bool:
+        """Whether `replay --review` stored it, in which case its readings name their video."""
+        text = self._db.value("SELECT reading FROM arrivals WHERE game = ? AND reading IS NOT NULL LIMIT 1", game)
+        return bool(text and readings.from_text(text).file)
+
     def unscored(self, game: int) -> list[Reading]:
         """What the camera saw that still waits, or did not count."""
         sql = "SELECT reading FROM arrivals WHERE game = ? AND step IS NULL AND reading IS NOT NULL"
@@ -160,7 +181,7 @@ class Store:
         for arrival, game, answer in self._db.rows("SELECT id, game, answer FROM arrivals WHERE answer IS NOT NULL"):
             with suppress(NotFound):
                 pictures, seen = self.picture_of(arrival)
-                if answered := readings.as_answered(seen, answer):
+                if answered := as_answered(seen, answer):
                     yield SettledThrow(arrival, game, pictures.whole, answered)
 
     def add_pictures(self, arrival: int, pictures: Pictures) -> None:

@@ -10,11 +10,11 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image, UnidentifiedImageError
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from knuckle_models.runtime import Array
 from knuckle_vision.errors import InputError
-from knuckle_vision.media.pixels import upright_bgr
+from knuckle_vision.media.pixels import converted, upright_bgr
 
 MOST_PIXELS = 130_000_000  # above a 108-megapixel phone
 LONGEST_SIDE_PX = 32_000  # twice a phone's panorama, and the most that OpenCV can warp
@@ -120,8 +120,16 @@ def _too_many_pixels(name: object) -> str:
     return f"{name} has more than {MOST_PIXELS // 10**6} megapixels; scale it down"
 
 
-def as_bgr(pixels: Array) -> Array:
-    """A caller's array as 8-bit BGR. Grey and BGRA are taken too."""
+def as_bgr(pixels: Array | Image.Image) -> Array:
+    """A caller's array as 8-bit BGR. Grey and BGRA are taken too, and a PIL image, which is left as it is."""
+    if isinstance(pixels, Image.Image):
+        _check_size("the picture", *pixels.size)
+        try:
+            pixels = converted(ImageOps.exif_transpose(pixels))
+        except (OSError, ValueError, AssertionError) as error:
+            raise InputError("the image is closed, damaged or cut short; open it again") from error
+    if not isinstance(pixels, np.ndarray):
+        raise InputError(f"a picture is a path, a PIL image or an array of uint8, not {type(pixels).__name__}")
     channels = pixels.shape[2] if pixels.ndim == 3 else 1
     if pixels.dtype != np.uint8 or pixels.ndim not in (2, 3) or channels not in (1, 3, 4) or pixels.size == 0:
         raise InputError(f"a picture is an array of uint8 shaped (height, width, 3), not {pixels.dtype} {pixels.shape}")

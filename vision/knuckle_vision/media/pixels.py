@@ -21,7 +21,7 @@ def upright_bgr(image: Image.Image, path: Path) -> Array:
     bgr = _plain_jpeg(image, path)
     if bgr is None:
         image.load()
-        bgr = _converted(image)
+        bgr = converted(image)
     orientation = _orientation(image)  # only now, since some formats apply the tag as they load, and drop it
     image.close()
     if orientation in _TRANSPOSED:
@@ -47,7 +47,7 @@ def _plain_jpeg(image: Image.Image, path: Path) -> Array | None:
     return cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION)
 
 
-def _converted(image: Image.Image) -> Array:
+def converted(image: Image.Image) -> Array:
     bgr, alpha = np.empty((image.height, image.width, 3), np.uint8), None
     if image.has_transparency_data and not image.mode.startswith("I"):
         alpha = np.empty(bgr.shape[:2], np.uint8)

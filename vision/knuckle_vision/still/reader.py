@@ -35,7 +35,10 @@ def parse_kinds(pieces: str, taught: Iterable[str] = ()) -> list[str]:
     for kind in kinds or [""]:
         if kind not in known:
             hint = "".join(f" Did you mean {near}?" for near in difflib.get_close_matches(kind, known, 1))
-            raise UnknownKind(f"knuckle cannot read {kind!r} from pictures; it reads {', '.join(known)}.{hint}")
+            raise UnknownKind(
+                f"knuckle cannot read {kind!r} from pictures; it reads {', '.join(known)}.{hint} To teach it a new "
+                "kind, label photos with `knuckle label`, run `knuckle teach`, and give what that writes as --pack."
+            )
     return kinds
 
 
