@@ -12,7 +12,7 @@ FORMAT = 1
 SHIPPED = Path(__file__).with_name("weights")
 MODELS_VARIABLE = "KNUCKLE_MODELS"  # names a folder whose models stand in for the shipped ones
 MODEL_FILE, CARD_FILE = "model.onnx", "card.json"
-SEGMENTER = "segmenter"
+SEGMENTER, BACKBONE = "segmenter", "backbone"
 
 
 class ModelError(ValueError):
@@ -22,12 +22,15 @@ class ModelError(ValueError):
 @dataclass(frozen=True)
 class Card:
     name: str
-    role: str  # "segmenter", "classifier" or "contact"
+    role: str  # "segmenter", "backbone" or "classifier"
     input: str
     values: list[int | str] = field(default_factory=list)
     temperature: float = 1.0  # divides the logits, so that confidence matches how often the model is right
     sure_from: float = 0.9  # below this confidence, ask
-    apart_from: float = 0.9  # for contact: the same for "apart", where `sure_from` is for "touching"
+    apart_from: float = 0.9  # the backbone's: the same for "apart", where `sure_from` is for "touching"
+    contact_weights: list[float] = field(default_factory=list)  # the backbone's: of each sign that two pigs touch
+    head: bool = False  # it is a head of the backbone, and has no network of its own
+    up_spread: float = 0.07  # how far the way that a resting piece seems to face is from the table's up, in radians
     flat_topped: bool = False  # the pieces' slants are exact enough to show one that leans
     lengthwise: bool = False  # it reads crops cut along a slender piece, by `cut_lengthwise`
     turned_views: bool = False  # a doubtful piece's further crops are each given a quarter turn more

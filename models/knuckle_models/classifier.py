@@ -1,4 +1,4 @@
-"""The network that reads one kind of piece from crops."""
+"""Reads one kind of piece from crops, with a small network of its own."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,6 +24,10 @@ class Verdicts:
     states: Array  # the chance of each of STATES
     embeddings: Array
     slants: Array  # how far the top faces right and down, as sines: (0, 0) faces the camera
+    # Only from the backbone:
+    ups: Array | None = None  # for each value, the way that is up if it shows: right, down and toward the camera
+    maps: Array | None = None
+    gaps: Array | None = None
 
 
 def softmax(logits: Array) -> Array:

@@ -25,6 +25,7 @@ class Network:
             self._session = onnxruntime.InferenceSession(path.read_bytes(), options, ["CPUExecutionProvider"])
         except Exception as error:  # onnxruntime's errors share no narrower base
             raise ModelError(f"{path} cannot be loaded ({error}); install knuckle again") from error
+        self.outputs: list[str] = [output.name for output in self._session.get_outputs()]
 
     def __call__(self, bgr_batch: Array) -> list[Array]:
         return list(self._session.run(None, {"bgr": bgr_batch}))

@@ -29,8 +29,13 @@ class Detection:
         centre, radius = cv2.minEnclosingCircle(outline.astype(np.float32))
         return cls(float(score), outline, np.array(centre), radius * 2)
 
-    def shifted(self, step: Array) -> "Detection":
-        return Detection(self.score, self.outline + step, self.centre + step, self.diameter)
+    def shifted(self, step: Array, zoom: float = 1.0) -> "Detection":
+        outline = self.outline + step + (self.outline - self.centre) * (zoom - 1)
+        return Detection(self.score, outline, self.centre + step, self.diameter * zoom)
+
+    def misfit(self, other: "Detection") -> float:
+        """How far its circle is from the other's, in diameters."""
+        return (math.dist(self.centre, other.centre) + abs(self.diameter - other.diameter) / 2) / other.diameter
 
     def lengthened(self, growth: float, step: float) -> "Detection":
         """Stretched along its main direction, and moved that way by a share of its length. It is then only a guess."""

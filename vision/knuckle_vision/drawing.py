@@ -29,6 +29,9 @@ def annotated(bgr: Array, reading: Reading | None, captions: Sequence[str] = ())
             colour,
         )
         _paste(picture, tag, (left + right - tag.shape[1]) // 2, top - tag.shape[0] - 2)
+    if reading and reading.contact_at and reading.pieces:
+        left, _, right, _ = reading.pieces[0].box
+        mark_contact(picture, reading.contact_at, (right - left) / 7)
     top = 0
     for caption in captions:
         tag = _tag(caption, text_px, (255, 255, 255), BANNER_BGR)
@@ -38,6 +41,13 @@ def annotated(bgr: Array, reading: Reading | None, captions: Sequence[str] = ())
         _paste(picture, tag, 0, top)
         top += tag.shape[0]
     return picture
+
+
+def mark_contact(picture: Array, at: tuple[float, float], radius_px: float) -> None:
+    """Rings the point where two pigs touch, or may, and leaves it in view."""
+    centre, radius, width = (round(at[0]), round(at[1])), max(4, round(radius_px)), max(1, round(radius_px / 9))
+    for colour, weight in (BANNER_BGR, width + 2), (UNSURE_BGR, width):
+        cv2.circle(picture, centre, radius, colour, weight, cv2.LINE_AA)
 
 
 @lru_cache(8)

@@ -94,6 +94,7 @@ class Reading:
     time_s: float | None = None
     # The values of the last throw that were picked up before this one and not kept, by each pick-up in turn.
     taken: tuple[tuple[Value, ...], ...] = ()
+    contact_at: tuple[int, int] | None = None  # where two pigs touch, or may
 
     @property
     def values(self) -> list[Value]:
@@ -107,4 +108,6 @@ class Reading:
         row |= {"status": self.status, "reason": self.reason}
         if self.contact is not None:
             row["contact"] = self.contact
+        if self.contact_at is not None:
+            row["contact_at"] = list(self.contact_at)
         return row | {"pieces": [piece.to_dict() for piece in self.pieces]}

@@ -44,6 +44,8 @@ def _answers(classifier: Classifier, scenes: Sequence[Scene]) -> Answers:
         bgr = develop(Rng(index, "confidence"), scene.bgr) if scene.rendered else scene.bgr
         for label in scene.labels:
             if label.state == "ok" and label.value is not None and label.kind == classifier.card.name:
-                crops.append(crop_of(bgr, Detection.of(1, label.outline), classifier.card.lengthwise, as_found))
+                crops.append(
+                    crop_of(bgr, Detection.of(1, label.outline).shifted(np.zeros(2), as_found), classifier.card)
+                )
                 truth.append(classifier.card.values.index(label.value))
     return Answers.of(classifier, np.array(crops), np.array(truth))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from itertools import compress
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from knuckle_models.runtime import Array
 from knuckle_vision.reading import Piece, Reason
 from knuckle_vision.still.examiner import Candidate
-from knuckle_vision.still.leaning import leaning
+from knuckle_vision.still.tilt import Agreement, Seen, agree
 
 DOUBTFUL_PRESENCE = 1.5  # log odds this near to even, on either side, are worth a question
 SURE_PRESENCE = 5.0
@@ -21,10 +21,12 @@ SAME_SHARE = 0.72  # of an outline's area; in a block seen at a slant, a die's n
 PART_SIZE = 0.68  # of a piece's diameter; anything smaller within its circle is a head, a ham or a pip
 STRIKING_SCORE = 0.65  # a thing that the segmenter likes this much, of the pieces' own size, is worth a question
 LEAST_OK = 0.45  # the chance that a piece lies flat and in view; under a half, as training makes cocked ones common
+COUNT_ODDS = 3.0  # what an expected count adds to the presence of as many candidates, and takes from the rest
+LEAST_COCKED, COCKED_FROM = 0.003, 0.2  # chances: what any crop leaves open, and what is worth a question
 GUESSES = 3
 
 
-def sift(candidates: Iterable[Candidate]) -> tuple[list[Candidate], bool]:
+def sift(candidates: Iterable[Candidate], count: int | None = None) -> tuple[list[Candidate], bool]:
     """The candidates that are pieces, from left to right, and whether one that was left out might be a piece too."""
     candidates = list(candidates)
     sure = [candidate for candidate in candidates if candidate.presence > SURE_PRESENCE]
@@ -36,6 +38,8 @@ def sift(candidates: Iterable[Candidate]) -> tuple[list[Candidate], bool]:
             candidate.presence - oddness,
             sure and not oddness and candidate.detection.score > STRIKING_SCORE,
         )
+        if count is not None:
+            presence, striking = presence + (COUNT_ODDS if len(kept) < count else -COUNT_ODDS), False
         if (presence > -DOUBTFUL_PRESENCE or striking) and not _repeats(candidate, kept):
             if presence > 0:
                 kept.append(candidate)
@@ -57,24 +61,55 @@ def _repeats(candidate: Candidate, kept: Sequence[Candidate]) -> bool:
     near = [other for other in others if math.dist(own.centre, other.centre) < max(own.diameter, other.diameter)]
     for other in near:
         part = own.diameter < PART_SIZE * other.diameter and math.dist(own.centre, other.centre) < other.diameter / 2
-        if (part and other.in_line(own.centre)) or _share_within(other.outline, own.outline) > SAME_SHARE:
+        if (part and other.in_line(own.centre)) or share_within(other.outline, own.outline) > SAME_SHARE:
             return True
-    return sum(_share_within(own.outline, other.outline) for other in near) > SAME_SHARE
+    return sum(share_within(own.outline, other.outline) for other in near) > SAME_SHARE
 
 
-def _share_within(outline: Array, bounds: Array) -> float:
-    hull, around = (cv2.convexHull(points.astype(np.float32)) for points in (outline, bounds))
-    return float(cv2.intersectConvexConvex(hull, around)[0] / max(cv2.contourArea(hull), 1e-6))
+def share_within(outline: Array, bounds: Array) -> float:
+    """Of one outline's area, the share that lies within another."""
+    corner, scale = outline.min(0), 48 / max(float(np.ptp(outline, axis=0).max()), 1e-6)
+    own, other = (
+        cv2.fillPoly(np.zeros((49, 49), np.uint8), [np.rint((points - corner) * scale).astype(np.int32)], 1)
+        for points in (outline, bounds)
+    )
+    return cv2.countNonZero(cv2.bitwise_and(own, other)) / cv2.countNonZero(own)
 
 
-def to_pieces(candidates: Sequence[Candidate], size_wh: tuple[int, int]) -> tuple[Piece, ...]:
-    doubts = {candidate: _doubt(candidate, size_wh) for candidate in candidates}
-    # The slant of a die that is hard to read is a guess.
-    if dice := [one for one in candidates if one.card.flat_topped and doubts[one] is None]:
-        slants, centres = np.array([die.slant for die in dice]), np.array([die.detection.centre for die in dice])
-        suspicions = np.array([die.chance_of("cocked") for die in dice])
-        doubts |= dict.fromkeys(compress(dice, leaning(slants, centres, size_wh, suspicions)), Reason.COCKED)
-    return tuple(_to_piece(candidate, doubts[candidate], size_wh) for candidate in candidates)
+def agreement(
+    candidates: Sequence[Candidate], size_wh: tuple[int, int], up: Array | None = None
+) -> tuple[list[Candidate], Agreement | None]:
+    """The candidates that show which way is up, and what they say together."""
+    telling = [one for one in candidates if one.ups is not None or (one.card.flat_topped and _legible(one, size_wh))]
+    return telling, agree([*map(_seen, telling)], size_wh, up) if telling else None
+
+
+def _legible(die: Candidate, size_wh: tuple[int, int]) -> bool:
+    """The slant of a die that is hard to read is a guess."""
+    return _doubt(die, size_wh, True) is None
+
+
+def _seen(candidate: Candidate) -> Seen:
+    values, ups = candidate.values, candidate.ups
+    if ups is None:
+        values, ups = np.ones(1), np.array([[*candidate.slant, math.sqrt(max(1 - (candidate.slant**2).sum(), 0))]])
+    cocked = min(max(candidate.chance_of("cocked"), LEAST_COCKED), 1 - LEAST_COCKED)
+    return Seen(candidate.detection.centre, values, ups, candidate.card.up_spread, cocked)
+
+
+def to_pieces(
+    candidates: Sequence[Candidate], size_wh: tuple[int, int], up: Array | None = None, counted: bool = False
+) -> tuple[Piece, ...]:
+    """`up` is the table's, if it is known. `counted` says that there are as many candidates as were expected."""
+    judged = {candidate: (candidate, False) for candidate in candidates}
+    telling, agreed = agreement(candidates, size_wh, up)
+    if agreed is not None:
+        for one, values, cocked in zip(telling, agreed.values, agreed.cocked, strict=True):
+            judged[one] = (one if one.ups is None else replace(one, values=values)), cocked > COCKED_FROM
+    return tuple(
+        _to_piece(one, _doubt(one, size_wh, counted) or (Reason.COCKED if cocked else None), size_wh)
+        for one, cocked in judged.values()
+    )
 
 
 def _to_piece(candidate: Candidate, doubt: Reason | None, size_wh: tuple[int, int]) -> Piece:
@@ -88,15 +123,18 @@ def _to_piece(candidate: Candidate, doubt: Reason | None, size_wh: tuple[int, in
     return Piece(candidate.card.name, value, confidence, (left, top, right, bottom), points, doubt, guesses)
 
 
-def _doubt(candidate: Candidate, size_wh: tuple[int, int]) -> Reason | None:
-    picture = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * size_wh
-    if _share_within(candidate.detection.outline, picture) < 1 - CUT_OFF_SHARE:
+def _doubt(candidate: Candidate, size_wh: tuple[int, int], counted: bool) -> Reason | None:
+    outline, picture = candidate.detection.outline, np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * size_wh
+    if ((outline < 0) | (outline > size_wh)).any() and share_within(outline, picture) < 1 - CUT_OFF_SHARE:
         return Reason.CUT_OFF
     if candidate.chance_of("ok") < LEAST_OK * (1 - candidate.chance_of("none")):
         return Reason.HIDDEN if candidate.chance_of("hidden") > candidate.chance_of("cocked") else Reason.COCKED
     if candidate.detection.diameter < SMALLEST_DIAMETER_PX:
         return Reason.TOO_SMALL
-    if candidate.values.max() < candidate.card.sure_from or candidate.presence < DOUBTFUL_PRESENCE:
+    if (
+        candidate.values.max() < candidate.card.sure_from
+        or candidate.presence + COUNT_ODDS * counted < DOUBTFUL_PRESENCE
+    ):
         return Reason.LOW_CONFIDENCE
     return None
 

@@ -2,10 +2,12 @@
 
 import difflib
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from typing import TYPE_CHECKING
 
 from knuckle_models import contact
-from knuckle_models.card import MODEL_FILE, known_kinds, model_folders, segmenter_folder
+from knuckle_models.backbone import Backbone, Head
+from knuckle_models.card import BACKBONE, MODEL_FILE, Card, known_kinds, model_folders, segmenter_folder
 from knuckle_models.classifier import Classifier
 from knuckle_models.runtime import Array
 from knuckle_models.segmenter import Segmenter
@@ -15,7 +17,7 @@ from knuckle_vision.still.contact import judge_contact, may_have_a_mate
 from knuckle_vision.still.detector import Detector, distinct
 from knuckle_vision.still.examiner import Candidate, Examiner
 from knuckle_vision.still.hands import Hands
-from knuckle_vision.still.judging import SURE_PRESENCE, first_reason, sift, to_pieces
+from knuckle_vision.still.judging import SURE_PRESENCE, agreement, first_reason, sift, to_pieces
 
 if TYPE_CHECKING:  # checking a pack takes libraries that are slow to import
     from knuckle_models.packs.pack import Pack
@@ -53,9 +55,14 @@ class Reader:
         folders, taught = model_folders(), {kind: pack for pack in packs for kind in pack.kinds}
         self.kinds = parse_kinds(pieces, taught)
         self.packs = [pack for pack in packs if pack in map(taught.get, self.kinds)]  # those in use
+        backbone = cache(lambda: Backbone(folders[BACKBONE], threads))
+
+        def shipped(kind: str) -> Classifier:
+            card = Card.load(folders[kind])
+            return Head(card, backbone()) if card.head else Classifier(folders[kind], threads)
+
         classifiers = [
-            taught[kind].classifier(kind, threads) if kind in taught else Classifier(folders[kind], threads)
-            for kind in self.kinds
+            taught[kind].classifier(kind, threads) if kind in taught else shipped(kind) for kind in self.kinds
         ]
         self.values = {classifier.card.name: classifier.card.values for classifier in classifiers}
         self.examiner = Examiner(classifiers)
@@ -64,7 +71,7 @@ class Reader:
         different = {(folder / MODEL_FILE).read_bytes(): folder for folder in segmenters}
         self._detectors = [Detector(Segmenter(folder, threads)) for folder in different.values()]
 
-    def read(self, bgr: Array, count: int | None = None, area: Array | None = None) -> Reading:
+    def read(self, bgr: Array, count: int | None = None, area: Array | None = None, up: Array | None = None) -> Reading:
         candidates: dict[Detection, Candidate] = {}
 
         def examine(detections: list[Detection]) -> list[Candidate]:
@@ -73,7 +80,7 @@ class Reader:
             return [candidates[detection] for detection in detections]
 
         detections, _ = self.find(bgr, area, True, lambda sure: all(c.presence > SURE_PRESENCE for c in examine(sure)))
-        return self.judge(bgr, examine(detections), count)
+        return self.judge(bgr, examine(detections), count, up=up)
 
     def find(
         self,
@@ -88,12 +95,20 @@ class Reader:
         return [detection for detection in detections if covers(area, detection.centre)][:MOST_DETECTIONS], hands
 
     def judge(
-        self, bgr: Array, candidates: Sequence[Candidate], count: int | None = None, doubt: Reason | None = None
+        self,
+        bgr: Array,
+        candidates: Sequence[Candidate],
+        count: int | None = None,
+        doubt: Reason | None = None,
+        up: Array | None = None,
     ) -> Reading:
-        """The reading that the candidates make. `doubt` is one that the caller has already."""
-        kept, may_be_more = sift(candidates)
-        pieces = to_pieces(kept, (bgr.shape[1], bgr.shape[0]))
-        doubts, touch = [piece.doubt for piece in pieces], None
+        """The reading that the candidates make. `doubt` is one that the caller has already.
+
+        Its pieces are in the order of `sift`, followed by any pig that showed only in another's crop.
+        """
+        kept, may_be_more = sift(candidates, count)
+        pieces = to_pieces(kept, (bgr.shape[1], bgr.shape[0]), up, len(kept) == count)
+        doubts, touch, touch_at = [piece.doubt for piece in pieces], None, None
         if self._contact is not None and pieces:
             pigs = [candidate.detection for candidate in kept if candidate.card.name == contact.KIND]
             touch, sure = judge_contact(self._contact, bgr, pigs)
@@ -104,8 +119,13 @@ class Reader:
             doubts.append(None if sure else Reason.CONTACT)
         if (count is not None and pieces and len(pieces) != count) or len(pieces) > MOST_PIECES:
             doubts.append(Reason.WRONG_COUNT)
-        if may_be_more and len(pieces) != count:
+        if may_be_more:
             doubts.append(Reason.LOW_CONFIDENCE)
         if reason := first_reason([doubt, *doubts]):
-            return Reading(Status.UNSURE, pieces, reason, touch)
-        return Reading(Status.OK if pieces else Status.EMPTY, pieces, contact=touch)
+            return Reading(Status.UNSURE, pieces, reason, touch, contact_at=touch_at)
+        return Reading(Status.OK if pieces else Status.EMPTY, pieces, contact=touch, contact_at=touch_at)
+
+    def table_up(self, candidates: Sequence[Candidate], size_wh: tuple[int, int]) -> Array | None:
+        """The table's normal, as these candidates alone show it: right, down and toward the camera."""
+        agreed = agreement(sift(candidates)[0], size_wh)[1]
+        return None if agreed is None else agreed.up

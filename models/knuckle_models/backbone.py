@@ -1,0 +1,66 @@
+"""The pretrained network that several kinds share, and the linear head by which each of them reads it."""
+
+from pathlib import Path
+
+import numpy as np
+
+from knuckle_models.card import Card
+from knuckle_models.classifier import STATES, Classifier, Verdicts, cut_square, softmax
+from knuckle_models.runtime import Array, Network
+
+CROP_PX, CROP_MARGIN = 128, 1.45  # the margin shows enough of a neighbour to judge whether it touches
+BATCH = 4  # more at once take more memory, and are no faster
+FEATURES = 256
+MASK_PX, MAP_PX = 64, 32  # the sides of the silhouettes, and of the other maps
+HEIGHT_UNIT_MM = 10.0
+GAPS = ("piggyback", "touching", "under 1 mm", "1 to 3 mm", "3 to 6 mm", "over 6 mm")
+# The channels of the output "maps": the logits of the piece's own silhouette and of its neighbours', for each quarter
+# of a cell; the height over the table; the logit of how near a neighbour is; and where on the piece the cell lies.
+OWN, OTHERS, HEIGHT, NEARNESS, POINT = slice(0, 4), slice(4, 8), 8, 9, slice(10, 13)
+CHANNELS = 13
+
+
+class Backbone:
+    """Its outputs are "features", "maps", "gaps", and one for each kind: its values, its states, and its ups."""
+
+    def __init__(self, folder: Path, threads: int | None = None) -> None:
+        self.card = Card.load(folder)
+        self._network = Network(folder, threads)
+        self._last: tuple[Array, dict[str, Array]] | None = None
+
+    def __call__(self, crops: Array) -> dict[str, Array]:
+        """Asked by one head after another about the same array, it runs once."""
+        if (last := self._last) is None or last[0] is not crops:
+            batches = [self._network(crops[start : start + BATCH]) for start in range(0, len(crops), BATCH)]
+            outputs = map(np.concatenate, zip(*batches, strict=True))
+            last = self._last = crops, dict(zip(self._network.outputs, outputs, strict=True))
+        return last[1]
+
+
+class Head(Classifier):
+    def __init__(self, card: Card, backbone: Backbone) -> None:
+        self.card, self.backbone = card, backbone
+
+    def __call__(self, crops: Array) -> Verdicts:
+        outputs, count = self.backbone(crops), len(self.card.values)
+        values, states, ups = np.split(outputs[self.card.name], [count, count + len(STATES)], 1)
+        ups = ups.reshape(len(crops), count, 3)
+        ups = ups / (np.linalg.norm(ups, axis=-1, keepdims=True) + 1e-6)
+        slants = ups[np.arange(len(crops)), values.argmax(1), :2]
+        chances = softmax(values / self.card.temperature)
+        return Verdicts(chances, softmax(states), outputs["features"], slants, ups, outputs["maps"], outputs["gaps"])
+
+
+def cut_view(bgr: Array, centre: Array, diameter: float) -> Array:
+    return cut_square(bgr, centre, diameter * CROP_MARGIN, CROP_PX)
+
+
+def view_square(centre: Array, diameter: float) -> tuple[Array, int]:
+    """The top left corner and the side of what `cut_view` cuts."""
+    side = max(4, round(diameter * CROP_MARGIN))
+    return np.rint(centre - side / 2), side
+
+
+def silhouette_logits(maps: Array, which: slice) -> Array:
+    """OWN or OTHERS, as one square of MASK_PX."""
+    return maps[which].reshape(2, 2, MAP_PX, MAP_PX).transpose(2, 0, 3, 1).reshape(MASK_PX, MASK_PX)
