@@ -51,14 +51,14 @@ def throws(clip):
 def encode_again(clip, path, codec, fps, change):
     with Video(clip, threads=1) as video, av.open(path, "w") as container:
         stream, written = container.add_stream(codec, fps, QUICKLY.get(codec, {"qmax": "5"})), 0
-        stream.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
+        stream.codec_context.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
         for frame in video:
             if frame.time_s < written / fps - 1e-3:
                 continue
             scale = min(1, LONGEST_SIDE_PX / max(frame.bgr.shape))
             size_wh = [round(side * scale / 2) * 2 for side in frame.bgr.shape[1::-1]]
             if not written:
-                stream.width, stream.height = size_wh
+                stream.codec_context.width, stream.codec_context.height = size_wh
             bgr = change(cv2.resize(frame.bgr, size_wh, interpolation=cv2.INTER_AREA), frame.time_s)
             container.mux(stream.encode(av.VideoFrame.from_ndarray(bgr, "bgr24")))
             written += 1

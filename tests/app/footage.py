@@ -50,13 +50,16 @@ def still():
     return frames()[-1].copy()
 
 
-def film(path, pictures, codec="libx264", pixels="yuv420p", *, rotation=0, times_s=None, gop=None, **container):
-    """`container` has the keywords of `av.open`."""
+def film(
+    path, pictures, codec="libx264", pixels="yuv420p", *, rotation=0, times_s=None, gop=None, encoder=None, **container
+):
+    """`encoder` has more of FFmpeg's options, and `container` has the keywords of `av.open`."""
     with av.open(str(path), "w", **container) as file:
-        stream = file.add_stream(codec, FPS, QUICK[codec] | ({"g": str(gop)} if gop else {}))
-        stream.height, stream.width, _ = pictures[0].shape
-        stream.pix_fmt, stream.thread_count = pixels, 1
-        stream.codec_context.time_base = tick_s = Fraction(1, FPS if times_s is None else 1000)
+        stream = file.add_stream(codec, FPS, QUICK[codec] | ({"g": str(gop)} if gop else {}) | (encoder or {}))
+        context = stream.codec_context
+        context.height, context.width, _ = pictures[0].shape
+        context.pix_fmt, context.thread_count = pixels, 1
+        context.time_base = tick_s = Fraction(1, FPS if times_s is None else 1000)
         if rotation:
             stream.set_display_rotation(rotation)
         for number, picture in enumerate(pictures):

@@ -41,8 +41,15 @@ def turned(image, orientation, form, **options):
     return encoded(ImageOps.exif_transpose(image), form, exif=tagged(orientation), **options)
 
 
-def deep(pixels, suffix):
-    return cv2.imencode(suffix, np.asarray(pixels).astype(np.uint16) * 257)[1].tobytes()
+def deep(pixels, suffix, bits=16):
+    return cv2.imencode(suffix, np.rint(np.asarray(pixels) / 255 * (2**bits - 1)).astype(np.uint16))[1].tobytes()
+
+
+def floating(image, white):
+    """With one pixel that is not a number, and one highlight."""
+    pixels = np.asarray(image.convert("L"), np.float32) * np.float32(white / 255)
+    pixels[0, :2] = np.nan, 4 if white == 1 else white
+    return encoded(Image.fromarray(pixels), "TIFF")
 
 
 def with_alpha(image, alpha):
@@ -68,6 +75,11 @@ FILES = {
     "grey 16-bit.tiff": lambda rgb: deep(rgb.convert("L"), ".tiff"),
     "16-bit.png": lambda _: deep(still(), ".png"),
     "16-bit.tiff": lambda _: deep(still(), ".tiff"),
+    "10 bits in 16.png": lambda _: deep(still(), ".png", 10),
+    "12 bits in 16.tiff": lambda _: deep(still(), ".tiff", 12),
+    "grey 10 bits in 16.png": lambda rgb: deep(rgb.convert("L"), ".png", 10),
+    "float to 1.tiff": lambda rgb: floating(rgb, 1),
+    "float to 255.tiff": lambda rgb: floating(rgb, 255),
     "alpha.png": lambda rgb: encoded(with_alpha(rgb, 255), "PNG", compress_level=1),
     "half alpha.webp": lambda rgb: encoded(with_alpha(rgb, 128), "WEBP", quality=95),
     "unset alpha.png": lambda rgb: encoded(with_alpha(rgb, 0), "PNG", compress_level=1),

@@ -69,6 +69,19 @@ def test_a_rotation_tag_is_applied(degrees, clean, tmp_path):
     check_same(replay(film(tmp_path / "phone.mov", stored, rotation=degrees)), clean)
 
 
+@pytest.mark.parametrize("tags", ["colormatrix=bt709", "colormatrix=bt2020c", "colormatrix=chroma-derived-nc:tff=1"])
+def test_an_odd_colour_tag_reads_as_the_clean_file(tags, clean, tmp_path):
+    check_same(replay(film(tmp_path / "tagged.mp4", frames(), encoder={"x264-params": tags})), clean)
+
+
+def test_tags_that_are_not_utf_8_are_no_obstacle(tmp_path):
+    path = tmp_path / "old.avi"
+    film(path, SMALL)
+    path.write_bytes(path.read_bytes().replace(b"Lavf", "Zoë ".encode("cp1252")))
+    times_s, complaint = read_through(path)
+    assert (len(times_s), complaint) == (len(SMALL), None)
+
+
 def test_time_starts_at_the_first_frame_and_follows_a_varying_rate(clean, tmp_path):
     kept = [number for number in range(len(frames())) if number % 4 != 1]
     path = film(tmp_path / "late.mkv", [frames()[n] for n in kept], times_s=[100 + n / FPS for n in kept])
@@ -209,6 +222,7 @@ UNUSABLE = {
     "playlist.mp4": (lambda path: path.write_text("ffconcat version 1.0\nfile other.mp4\n"), "is not a video"),
     "photo.png": (lambda path: cv2.imwrite(str(path), still()), "use `knuckle read`"),
     "song.mp4": (sound_only, "only sound"),
+    "ycgco.mp4": (lambda path: film(path, SMALL, encoder={"x264-params": "colormatrix=YCgCo"}), "colour matrix"),
     "vast.avi": (vast, "36 megapixels"),
 }
 

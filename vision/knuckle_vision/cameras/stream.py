@@ -8,8 +8,8 @@ from collections.abc import Generator
 import av
 
 from knuckle_vision.cameras.errors import CameraError, VideoEnded
+from knuckle_vision.media.ffmpeg import DECODER_LIMITS, MOST_FRAME_PIXELS, UnknownColours, open_input, upright_frame
 from knuckle_vision.media.frames import Frame
-from knuckle_vision.media.video import ANY_TAGS, DECODER_LIMITS, MOST_FRAME_PIXELS, upright_frame
 
 SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "tcp", "udp")
 TIMEOUT_S = 5.0
@@ -19,7 +19,6 @@ _OPTIONS = {
     "format_whitelist": "mpjpeg,mjpeg,jpeg_pipe,rtsp,mpegts,flv,live_flv,h264,hevc,mov,matroska",
     "rtsp_transport": "tcp",  # Wi-Fi drops UDP packets, and the smears look like motion
     "analyzeduration": "500000",  # microseconds of video that FFmpeg studies before the first frame
-    **DECODER_LIMITS,
 }
 
 
@@ -31,13 +30,13 @@ def stream_name(url: str) -> str:
 def stream_feed(url: str, _closing: threading.Event, timeout_s: float = TIMEOUT_S) -> Generator[Frame, None, None]:
     name = stream_name(url)
     try:
-        with av.open(url, options=_OPTIONS, timeout=timeout_s, **ANY_TAGS) as container:
+        with open_input(url, _OPTIONS, timeout_s) as container:
             if not container.streams.video:
                 raise CameraError(f"{name} has no picture; check the address")
             if container.duration and (container.size or 0) > 0:  # each connection would score its throws again
                 raise VideoEnded(f"{name} is a video file and not a live camera; download it, and give its name")
             stream = container.streams.video[0]
-            if stream.width * stream.height > MOST_FRAME_PIXELS:
+            if stream.codec_context.width * stream.codec_context.height > MOST_FRAME_PIXELS:
                 raise CameraError(f"{name} has more than {MOST_FRAME_PIXELS // 10**6} megapixels; lower its resolution")
             stream.codec_context.options = dict(DECODER_LIMITS)
             for packet in container.demux(stream):
@@ -46,6 +45,8 @@ def stream_feed(url: str, _closing: threading.Event, timeout_s: float = TIMEOUT_
                 except av.InvalidDataError:  # one damaged packet is not worth a new connection
                     continue
                 yield from (upright_frame(frame, time.monotonic()) for frame in frames)
+    except UnknownColours as error:
+        raise CameraError(f"{name} {error}") from error
     except av.ExitError as error:  # how PyAV reports its timeout
         raise CameraError(f"{name} does not answer; check that the camera is on, and on this network") from error
     except av.FFmpegError as error:

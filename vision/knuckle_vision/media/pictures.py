@@ -13,7 +13,7 @@ import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from knuckle_models.runtime import Array
-from knuckle_vision.errors import InputError
+from knuckle_vision.errors import InputError, is_out_of_memory
 from knuckle_vision.media.pixels import converted, upright_bgr
 
 MOST_PIXELS = 130_000_000  # above a 108-megapixel phone
@@ -87,9 +87,9 @@ def open_picture(path: str | os.PathLike[str]) -> Iterator[Image.Image]:
         raise InputError(f"{path} is not a photo that knuckle can open; for a video, use `knuckle replay`") from None
     except PermissionError as error:
         raise InputError(f"{path} cannot be opened: {error.strerror}") from error
-    except MemoryError:
-        raise InputError(f"{path} does not fit in this computer's memory; scale it down") from None
     except Exception as error:  # a decoder that meets damage raises what it likes
+        if is_out_of_memory(error):
+            raise InputError(f"{path} does not fit in this computer's free memory; scale it down") from None
         raise InputError(f"{path} is damaged or cut short; copy it again") from error
 
 

@@ -1,5 +1,6 @@
 """Decodes an opened photo, whatever its depth, colours and rotation tag, without holding it more than twice."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import cv2
@@ -11,6 +12,7 @@ from knuckle_models.runtime import Array
 
 BAND_ROWS = 256
 BACKDROP_LEVEL = 128  # behind a cut-out, so that light and dark pieces both show
+DEPTHS = 8, 10, 12, 14, 16  # in bits; cameras store any of these in 16 bits or more, unscaled
 _END_OF_JPEG = b"\xff\xd9"
 _TRANSPOSED = {5, 6, 7, 8}  # EXIF's orientations
 _FLIPS = {2: 1, 3: -1, 4: 0, 6: 1, 7: -1, 8: 0}  # what `cv2.flip` then has to do
@@ -20,8 +22,12 @@ def upright_bgr(image: Image.Image, path: Path) -> Array:
     """This closes the image."""
     bgr = _plain_jpeg(image, path)
     if bgr is None:
+        layouts = [str(tile[3]) for tile in getattr(image, "tile", ())]
+        is_deep_colour = image.mode.startswith("RGB") and any(";16" in layout for layout in layouts)
         image.load()
         bgr = converted(image)
+        if is_deep_colour and bgr.max() < 2 ** (DEPTHS[-2] - 8):  # Pillow has kept only the upper 8 bits
+            bgr = _shallow_colour(path)
     orientation = _orientation(image)  # only now, since some formats apply the tag as they load, and drop it
     image.close()
     if orientation in _TRANSPOSED:
@@ -51,10 +57,10 @@ def converted(image: Image.Image) -> Array:
     bgr, alpha = np.empty((image.height, image.width, 3), np.uint8), None
     if image.has_transparency_data and not image.mode.startswith("I"):
         alpha = np.empty(bgr.shape[:2], np.uint8)
-    for top in range(0, image.height, BAND_ROWS):
-        band = image.crop((0, top, image.width, min(top + BAND_ROWS, image.height)))
-        if band.mode.startswith("I"):  # 16-bit grey, which `convert` would clip
-            band = Image.fromarray((np.asarray(band) >> 8).astype(np.uint8))
+    white = _white_of_grey(image) if image.mode.startswith(("I", "F")) else None
+    for top, band in _bands(image):
+        if white is not None:  # `convert` would clip these, and not scale them
+            band = Image.fromarray(np.rint(np.nan_to_num(np.asarray(band) / white).clip(0, 1) * 255).astype(np.uint8))
         pixels = np.asarray(band.convert("RGB" if alpha is None else "RGBA"))
         bgr[top : top + BAND_ROWS] = cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR if alpha is None else cv2.COLOR_RGBA2BGR)
         if alpha is not None:
@@ -62,6 +68,31 @@ def converted(image: Image.Image) -> Array:
     if alpha is not None:
         _lay_on_backdrop(bgr, alpha)
     return bgr
+
+
+def _bands(image: Image.Image) -> Iterator[tuple[int, Image.Image]]:
+    for top in range(0, image.height, BAND_ROWS):
+        yield top, image.crop((0, top, image.width, min(top + BAND_ROWS, image.height)))
+
+
+def _white(brightest: float) -> float:
+    """The top of the least depth that holds this value."""
+    return float(next((2**bits - 1 for bits in DEPTHS if brightest < 2**bits), brightest))
+
+
+def _white_of_grey(image: Image.Image) -> float:
+    """Floating-point pictures mostly run from 0 to 1, with highlights above that."""
+    if image.mode == "F" and np.nanmedian(np.asarray(image.resize((32, 32), Image.Resampling.NEAREST))) <= 1:
+        return 1.0
+    return _white(max(np.nan_to_num(np.asarray(band), posinf=0).max() for _, band in _bands(image)))
+
+
+def _shallow_colour(path: Path) -> Array:
+    flags = cv2.IMREAD_COLOR | cv2.IMREAD_ANYDEPTH | cv2.IMREAD_IGNORE_ORIENTATION
+    deep = cv2.imdecode(np.frombuffer(path.read_bytes(), np.uint8), flags)
+    if deep is None:
+        raise ValueError("OpenCV cannot decode it")
+    return cv2.convertScaleAbs(deep, alpha=255 / _white(deep.max()))
 
 
 def _lay_on_backdrop(bgr: Array, alpha: Array) -> None:

@@ -38,7 +38,8 @@ class Recorder:
             self._stream = self._container.add_stream("libx264", Fraction(fps).limit_denominator(1001), options)
         except OSError as error:
             raise OutputError(f"{path} cannot be written: {error.strerror}") from error
-        self._stream.codec_context.time_base, self._stream.thread_count = TICK_S, threads or 0
+        self._encoder = self._stream.codec_context
+        self._encoder.time_base, self._encoder.thread_count = TICK_S, threads or 0
 
     def __enter__(self) -> Self:
         return self
@@ -49,16 +50,16 @@ class Recorder:
                 self._container.mux(self._stream.encode(None))
 
     def write(self, bgr: Array, time_s: float) -> None:
-        stream = self._stream
-        if self._last_tick < 0:
-            stream.height, stream.width = (max(2, side - side % 2) for side in bgr.shape[:2])  # H.264 needs even sides
-        if bgr.shape[:2] != (stream.height, stream.width):
-            bgr = cv2.resize(bgr, (stream.width, stream.height))
+        encoder = self._encoder
+        if self._last_tick < 0:  # H.264 needs even sides
+            encoder.height, encoder.width = (max(2, side - side % 2) for side in bgr.shape[:2])
+        if bgr.shape[:2] != (encoder.height, encoder.width):
+            bgr = cv2.resize(bgr, (encoder.width, encoder.height))
         frame = av.VideoFrame.from_ndarray(bgr, format="bgr24")
         self._last_tick = max(self._last_tick + 1, round(time_s / TICK_S))
         frame.pts, frame.time_base = self._last_tick, TICK_S
         with self._writing():
-            self._container.mux(stream.encode(frame))
+            self._container.mux(self._stream.encode(frame))
 
     @contextmanager
     def _writing(self) -> Iterator[None]:

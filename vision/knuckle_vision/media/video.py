@@ -5,23 +5,17 @@ import os
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import Any, Self, cast
+from typing import Self
 
 import av
-import cv2
-import numpy as np
 
-from knuckle_models.runtime import Array
 from knuckle_vision.errors import InputError
 from knuckle_vision.media.ahead import ahead
 from knuckle_vision.media.containers import is_cut_short
+from knuckle_vision.media.ffmpeg import DECODER_LIMITS, MOST_FRAME_PIXELS, UnknownColours, open_input, upright_frame
 from knuckle_vision.media.frames import Frame
 from knuckle_vision.media.pictures import SUFFIXES, check_file
 
-MOST_FRAME_PIXELS = 36_000_000  # above 8K
-DECODER_LIMITS = {"max_pixels": str(MOST_FRAME_PIXELS)}  # FFmpeg decodes frames even to open a file
-# PyAV 18 and older need this for tags that are not UTF-8. PyAV 19 no longer takes it.
-ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
 ASSUMED_FPS = 30.0  # a Pi camera's default
 LEAST_FPS, MOST_FPS = 1, 1000
 SHORT_BY_S, SHORT_BY_SHARE = 1.0, 0.2  # ending this long before the length in its header, a video was cut short
@@ -30,10 +24,8 @@ FRAMES_AHEAD = 6  # what decodes in the time of one look at the tray
 _RAW_FORMATS = {"h264", "hevc", "mjpeg", "mpjpeg", "jpeg_pipe"}  # these carry no times
 # Playlists and the like, which would have FFmpeg open other files or hosts, are left out.
 _CONTAINERS = ",".join(["mov", "matroska", "avi", "mpegts", "mpeg", "flv", "asf", "ogg", "gif", "ivf", *_RAW_FORMATS])
-_LUMA_FORMATS = {"yuv420p", "yuvj420p", "yuv422p", "yuvj422p", "yuv444p", "yuvj444p", "nv12", "gray"}
 _MEGAPIXELS = f"{MOST_FRAME_PIXELS // 10**6} megapixels"
 _IS_A_PHOTO = "is a single picture; for a photo, use `knuckle read`"
-_TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
 
 
 class Video:
@@ -47,7 +39,7 @@ class Video:
             self._container = undo.enter_context(_open(path))
             self._stream = self._video_stream()
             self._undo = undo.pop_all()
-        self._stream.thread_type, self._stream.thread_count = "AUTO", threads or 0
+        self._stream.codec_context.thread_type, self._stream.codec_context.thread_count = "AUTO", threads or 0
         self._is_avi = self._container.format.name == "avi"
         self.rate_is_assumed = fps is None and self._container.format.name in _RAW_FORMATS
         self._fixed_fps = ASSUMED_FPS if self.rate_is_assumed else fps
@@ -81,7 +73,10 @@ class Video:
                 stated_s = ticks * tick_s - first_s
                 self._time_s = stated_s if stated_s > self._time_s else next_s
                 lasts_s = (getattr(frame, "duration", 0) or 0) * tick_s
-            yield upright_frame(frame, self._time_s)
+            try:
+                yield upright_frame(frame, self._time_s)
+            except UnknownColours as error:
+                raise InputError(f"{self._path} {error}") from error
         if fault := self._fault(count, self._time_s + lasts_s + 1 / self.fps):
             raise InputError(f"{self._path} {fault}")
 
@@ -134,7 +129,7 @@ class Video:
         stream = films[0]
         if stream.codec_context is None:
             raise InputError(f"{self._path} uses a codec that knuckle cannot decode; convert it to H.264")
-        if stream.width * stream.height > MOST_FRAME_PIXELS:
+        if stream.codec_context.width * stream.codec_context.height > MOST_FRAME_PIXELS:
             raise InputError(f"{self._path} has frames of more than {_MEGAPIXELS}; scale it down")
         stream.codec_context.options = dict(DECODER_LIMITS)
         return stream
@@ -159,10 +154,9 @@ def _open(path: str | os.PathLike[str]) -> av.container.InputContainer:
     check_file(path)
     if Path(path).suffix.lower() in SUFFIXES - {".gif"}:
         raise InputError(f"{path} {_IS_A_PHOTO}")
-    options = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "file"} | DECODER_LIMITS
+    options = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "file"}
     try:
-        opened = av.open(str(Path(path).absolute()), "r", options=options, **ANY_TAGS)
-        return cast(av.container.InputContainer, opened)
+        return open_input(str(Path(path).absolute()), options)
     except PermissionError as error:
         raise InputError(f"{path} cannot be opened: {error.strerror}") from error
     except av.FFmpegError as error:
@@ -173,18 +167,3 @@ def _with_thumb(frame: Frame) -> Frame:
     """A frame keeps its thumb, so this moves the work to the calling thread."""
     _ = frame.thumb
     return frame
-
-
-def upright_frame(frame: av.VideoFrame, time_s: float) -> Frame:
-    """Turned as its rotation tag says, with its luma plane for the gate."""
-    turn = _TURNS.get(round(frame.rotation / 90) % 4)
-
-    def upright(pixels: Array) -> Array:
-        return pixels if turn is None else cv2.rotate(pixels, turn)
-
-    if frame.format.name in _LUMA_FORMATS:
-        plane = frame.planes[0]
-        grey = np.frombuffer(memoryview(plane), np.uint8).reshape(-1, plane.line_size)[: frame.height, : frame.width]
-    else:
-        grey = np.asarray(frame.to_ndarray(format="gray"), np.uint8)
-    return Frame(time_s, lambda: np.ascontiguousarray(upright(frame.to_ndarray(format="bgr24"))), upright(grey))
