@@ -7,7 +7,7 @@ from knuckle.demos import DEMOS
 from knuckle_models.runtime import Array
 from knuckle_vision.cameras import Camera, VideoEnded, open_camera
 
-START_S = 15.0  # a stream or a Pi camera can take several seconds to give its first frame
+START_S = 60.0  # on Windows a sound webcam can take 20 s over its first frame; a missing one fails at once
 SETTLE_S = 3.0  # for exposure and focus
 STALL_S = 10.0
 

@@ -60,12 +60,16 @@ class Pi:
 
 
 class Webcam:
-    """Stands in for `cv2.VideoCapture`. One with MJPEG hands over undecoded frames if asked, as V4L2 does."""
+    """Stands in for `cv2.VideoCapture`. One with MJPEG hands over undecoded frames if asked, as V4L2 does.
+
+    As on macOS, one that is not `permitted` does not open, and its user is `asked` only from the main thread.
+    """
 
     source = "0"
 
     def __init__(self, monkeypatch, has_mjpeg=True):
         self.plugged, self.in_use, self.jpeg = True, False, JPEG
+        self.permitted, self.asked, self.cold_reads = True, False, 0
         self._has_mjpeg, self._settings = has_mjpeg, {}
         monkeypatch.setattr(cv2, "VideoCapture", self._open)
 
@@ -73,7 +77,8 @@ class Webcam:
         self.plugged = plugged
 
     def _open(self, number, backend):
-        self.in_use, self._settings = self.plugged, {}
+        self.asked |= not self.permitted and threading.current_thread() is threading.main_thread()
+        self.in_use, self._settings = self.plugged and self.permitted, {}
         return self
 
     def isOpened(self):
@@ -88,7 +93,8 @@ class Webcam:
 
     def read(self):
         time.sleep(0.005)
-        if not self.plugged:
+        self.cold_reads -= 1
+        if not self.plugged or self.cold_reads >= 0:
             return False, None
         return True, SCENE.copy() if self._settings.get(cv2.CAP_PROP_CONVERT_RGB, 1) else self.jpeg.reshape(1, -1)
 

@@ -1,5 +1,6 @@
 """A picamera2 with no Pi under it. It keeps the real signatures, and the real library's habits and hangs."""
 
+import os
 import threading
 import time
 from dataclasses import dataclass, field
@@ -11,6 +12,7 @@ FPS = 30
 SETTLING_FRAMES, CONTROL_DELAY_FRAMES = 10, 3
 STRIDE_PX = 384  # pads the small stream's rows, whatever their width
 LONGEST_HANG_S = 120  # stands for "for ever", and lets a failing test end
+BUSY = "Failed to acquire camera: Device or resource busy"
 USB_CAMERA = {"Model": "Webcam", "Id": "/base/scb/pcie@7d500000/pci@0,0/usb@0,0-1.3:1.0-046d:0825", "Num": 0}
 
 
@@ -40,6 +42,8 @@ MODES = {
 }
 CONTROLS = {"ExposureTime", "AnalogueGain", "AwbEnable", "ColourGains", "AeFlickerMode", "AeFlickerPeriod"}
 LENS_CONTROLS = {"AfMode", "AfRange", "LensPosition"}
+AF_IDLE, AF_SCANNING, AF_FOCUSED, AF_FAILED = range(4)
+AF_MANUAL, AF_CONTINUOUS = 0, 2
 
 
 @dataclass
@@ -50,6 +54,7 @@ class Board:
     sensor: str | None = "imx708"
     old_version: bool = False  # 0.3.31 and its libcamera
     has_webcam: bool = False
+    plain_felt: bool = False  # with nothing to focus on, autofocus fails and leaves the lens at its nearest
     cable_in: bool = True
     in_use: bool = False
     kernel_answers: threading.Event = field(default_factory=threading.Event)
@@ -97,10 +102,16 @@ class Picamera2:
 
     def __init__(self, camera_num=0, verbose_console=None, tuning=None, allocator=None):
         self.board = board = Picamera2.board
+        self.notifyme_r, self.notifyme_w = os.pipe()  # which a failed start leaves open
+        self.notifymeread = os.fdopen(self.notifyme_r, "rb")
         if camera_num >= len(self.global_camera_info()):
             raise IndexError("list index out of range") if board.old_version else RuntimeError("No camera number")
-        if board.in_use:
-            busy = RuntimeError("Failed to acquire camera: Device or resource busy")
+        try:
+            if board.in_use:
+                raise RuntimeError(BUSY)
+        except RuntimeError as busy:
+            if board.old_version:
+                raise RuntimeError("Camera __init__ sequence did not complete.")  # noqa: B904 - as in picamera2
             raise RuntimeError("Camera __init__ sequence did not complete.") from busy
         self.model = self.global_camera_info()[camera_num]["Model"]
         self.config, self.started, self.lent, self.copies = None, False, set(), {"main": 0, "lores": 0}
@@ -189,8 +200,14 @@ class Picamera2:
         }
         metadata |= {"AeLocked": progress == 1} if self.board.old_version else {"AeState": 1 + (progress == 1)}
         if self.model == "imx708":
-            metadata |= {"AfState": 1 + (progress == 1), "LensPosition": 3 * progress}
+            metadata |= self._focus(progress)
         return metadata
+
+    def _focus(self, progress):
+        if self.controls.get("AfMode") != AF_CONTINUOUS:
+            return {"AfState": AF_IDLE, "LensPosition": self.controls.get("LensPosition", 1.0)}
+        state, dioptres = (AF_FAILED, 11.0) if self.board.plain_felt else (AF_FOCUSED, 3.0)
+        return {"AfState": state if progress == 1 else AF_SCANNING, "LensPosition": dioptres * progress}
 
     def cancel_all_and_flush(self):
         self._job_is_stuck = False
@@ -205,4 +222,6 @@ class Picamera2:
         self.board.kernel_answers.wait(LONGEST_HANG_S)
         if self.lent:
             self.board.misuse.append("the camera was closed with requests unreleased")
+        self.notifymeread.close()
+        os.close(self.notifyme_w)
         self.board.in_use = False

@@ -6,7 +6,7 @@ import pytest
 from knuckle_vision.cameras.mains import mains_hz
 from knuckle_vision.cameras.metering import Metering
 from knuckle_vision.errors import InputError
-from tests.vision.cameras.fake_picamera2 import CONTROLS
+from tests.vision.cameras.fake_picamera2 import AF_FAILED, AF_FOCUSED, AF_MANUAL, AF_SCANNING, CONTROLS, LENS_CONTROLS
 
 SETTLED = {"AeState": 2, "ExposureTime": 10_000, "AnalogueGain": 2.0, "ColourGains": (2.0, 1.5)}
 
@@ -32,6 +32,19 @@ def test_a_camera_that_never_settles_is_locked_in_the_end(unsettled):
     metering = Metering(CONTROLS, 50)
     assert not run(metering, 0, 5, **unsettled)
     assert len(run(metering, 5, 10, **unsettled)) == 1
+
+
+@pytest.mark.parametrize("state", [AF_SCANNING, AF_FAILED])
+def test_a_lens_that_has_found_no_focus_is_left_to_go_on_looking(state):
+    (lock,) = run(Metering(CONTROLS | LENS_CONTROLS, 50), 0, 30, AfState=state, LensPosition=11.0)
+    assert not lock.keys() & LENS_CONTROLS
+
+
+def test_a_late_focus_is_locked_on_the_dice_and_not_on_the_hand_that_brings_them():
+    metering = Metering(CONTROLS | LENS_CONTROLS, 50)
+    run(metering, 0, 10, AfState=AF_FAILED, LensPosition=11.0)
+    assert not run(metering, 10, 12, AfState=AF_FOCUSED, LensPosition=6.0)
+    assert run(metering, 12, 30, AfState=AF_FOCUSED, LensPosition=3.0) == [{"AfMode": AF_MANUAL, "LensPosition": 3}]
 
 
 def test_a_lock_that_did_not_take_is_sent_again():

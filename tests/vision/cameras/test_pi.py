@@ -3,14 +3,16 @@
 import importlib
 import importlib.util
 import inspect
+import os
 import socket
 import sys
 from functools import partial
+from types import SimpleNamespace
 from unittest.mock import MagicMock, patch
 
 import pytest
 
-from knuckle_vision.cameras import Camera, open_camera
+from knuckle_vision.cameras import Camera, CameraError, open_camera
 from knuckle_vision.cameras.pi import pi_feed
 from tests.vision.cameras import fake_picamera2
 from tests.vision.cameras.devices import PATIENCE_S, next_fault, next_frame, wait_until
@@ -101,6 +103,47 @@ def test_exposure_white_balance_and_any_focus_are_locked_once_settled(pi, sensor
     assert (controls.get("AfMode"), controls.get("LensPosition")) == ((0, 3) if sensor == "imx708" else (None, None))
 
 
+def test_over_plain_felt_the_focus_is_locked_only_once_there_is_something_to_focus_on(pi):
+    def focus_after(seconds):
+        for _ in range(fake_picamera2.FPS * seconds):
+            next(frames)
+        controls = pi.board.opened[0].controls
+        assert controls["ExposureTime"] == 10_000
+        return controls["AfMode"], controls.get("LensPosition")
+
+    pi.board.plain_felt, frames = True, pi_feed(50, None)
+    assert focus_after(8) == (fake_picamera2.AF_CONTINUOUS, None)
+    pi.board.plain_felt = False
+    assert focus_after(4) == (fake_picamera2.AF_MANUAL, 3)
+    frames.close()
+
+
+@pytest.fixture
+def really_busy(real, monkeypatch):
+    """The real picamera2, over a libcamera whose one camera is in use."""
+    held = MagicMock(id="/base/imx708@1a", properties={}, **{"acquire.side_effect": RuntimeError(fake_picamera2.BUSY)})
+    monkeypatch.setattr(real.Picamera2, "_cm", MagicMock(cms=SimpleNamespace(cameras=[held])))
+    monkeypatch.setattr(real.Picamera2, "_initialize_camera", lambda self: setattr(self, "camera", held))
+    monkeypatch.setitem(sys.modules, "picamera2", real)
+
+
+@pytest.fixture
+def busy(pi):
+    pi.board.in_use = True
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="picamera2 needs Linux")
+@pytest.mark.parametrize("library", ["busy", "really_busy"])
+def test_a_busy_camera_is_named_and_trying_again_leaves_no_file_open_and_logs_nothing(library, request, caplog):
+    request.getfixturevalue(library)
+    before = len(os.listdir("/proc/self/fd"))  # noqa: PTH208
+    for _ in range(100):
+        with pytest.raises(CameraError, match="in use by another program"):
+            next(pi_feed(50, None))
+    assert len(os.listdir("/proc/self/fd")) < before + 20  # noqa: PTH208 - other tests' threads may open a few
+    assert not caplog.records
+
+
 @pytest.mark.parametrize("source", ["pi", "auto"])
 def test_the_module_is_chosen_though_a_webcam_has_a_lower_number(pi, source):
     pi.board.has_webcam = True
@@ -115,6 +158,7 @@ def test_the_module_is_chosen_though_a_webcam_has_a_lower_number(pi, source):
         ({"sensor": None}, "No Pi camera was found"),
         ({"sensor": None, "has_webcam": True}, "No Pi camera was found"),
         ({"in_use": True}, "systemctl stop knuckle"),
+        ({"in_use": True, "old_version": True}, "systemctl stop knuckle"),
     ],
 )
 def test_a_camera_that_is_missing_or_busy_is_explained(pi, hardware, words):

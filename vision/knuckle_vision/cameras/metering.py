@@ -15,7 +15,10 @@ LONGEST_SETTLING_S = 6.0  # under a flickering lamp it may never settle
 CONFIRM_S, CONFIRM_SHARE = 1.0, 0.05  # controls take some frames to arrive, and are rounded on the way
 NEW_LIGHT_RATIO, NEW_LIGHT_S = 1.6, 5.0  # brighter or darker by this much for this long is a lamp and not a hand
 LONGEST_EXPOSURE_US = 20_000  # longer smears rolling pieces into streaks
-_AE_CONVERGED, _AF_MANUAL, _AF_CONTINUOUS, _AF_SCANNING, _AF_RANGE_FULL, _FLICKER_MANUAL = 2, 0, 2, 1, 2, 1
+LATE_FOCUS_S, STEADY_DIOPTRES = 3.0, 0.1  # what first gives the lens something to focus on may be a passing hand
+_AE_CONVERGED, _FLICKER_MANUAL = 2, 1
+_AF_MANUAL, _AF_CONTINUOUS, _AF_RANGE_FULL = 0, 2, 2
+_AF_SCANNING, _AF_FOCUSED = 1, 2
 
 
 class Metering:
@@ -28,6 +31,7 @@ class Metering:
         self._gains, self._steady_since_s = np.zeros(2), 0.0
         self._level: float | None = None
         self._usual_light_s = 0.0
+        self._dioptres, self._focused_since_s = 0.0, 0.0
 
     def automatic(self) -> Controls:
         """Start settling, with these controls."""
@@ -41,12 +45,18 @@ class Metering:
     def update(self, time_s: float, metadata: Mapping[str, Any], level: float) -> Controls:
         """The controls to set now, usually none. `level` is the picture's mean grey."""
         if self._since_s is None:
-            self._since_s = self._steady_since_s = time_s
+            self._since_s = self._steady_since_s = self._focused_since_s = time_s
+        focused_s = self._time_in_focus_s(time_s, metadata)
         if self._lock is None:
             if not self._has_settled(time_s, metadata) and time_s - self._since_s < LONGEST_SETTLING_S:
                 return {}
             self._lock, self._since_s = self._locked(metadata), time_s
+            if metadata.get("AfState") == _AF_FOCUSED:  # on plain felt it fails, and leaves the lens anywhere
+                self._lock |= self._locked_focus(metadata)
             return self._lock
+        if "AfMode" not in self._lock and focused_s >= LATE_FOCUS_S and (focus := self._locked_focus(metadata)):
+            self._lock = self._lock | focus
+            return focus
         if self._level is None:
             if time_s - self._since_s < CONFIRM_S:
                 return {}
@@ -73,9 +83,19 @@ class Metering:
         lock = {"ExposureTime": exposure_us, "AnalogueGain": metadata["AnalogueGain"] * found_us / exposure_us}
         if "ColourGains" in metadata:
             lock |= {"AwbEnable": False, "ColourGains": tuple(metadata["ColourGains"])}
-        if "LensPosition" in metadata:
-            lock |= {"AfMode": _AF_MANUAL, "LensPosition": metadata["LensPosition"]}
         return self._usable(lock)
+
+    def _time_in_focus_s(self, time_s: float, metadata: Mapping[str, Any]) -> float:
+        """How long the camera has reported success with its lens in one place."""
+        dioptres = metadata.get("LensPosition", 0.0)
+        if metadata.get("AfState") != _AF_FOCUSED or abs(dioptres - self._dioptres) > STEADY_DIOPTRES:
+            self._dioptres, self._focused_since_s = dioptres, time_s
+        return time_s - self._focused_since_s
+
+    def _locked_focus(self, metadata: Mapping[str, Any]) -> Controls:
+        if "LensPosition" not in metadata:
+            return {}
+        return self._usable({"AfMode": _AF_MANUAL, "LensPosition": metadata["LensPosition"]})
 
     def _usable(self, controls: Controls) -> Controls:
         return {name: value for name, value in controls.items() if name in self._available}

@@ -1,5 +1,6 @@
 """A Raspberry Pi camera module, through picamera2."""
 
+import logging
 import os
 import threading
 import time
@@ -60,6 +61,7 @@ def full_field_mode(modes: Sequence[Mapping[str, Any]]) -> Mapping[str, Any]:
 
 def _picamera2() -> Any:
     os.environ.setdefault("LIBCAMERA_LOG_LEVELS", "ERROR")
+    logging.getLogger("picamera2").setLevel(logging.CRITICAL)  # it logs what it raises, and so at every retry
     try:
         from picamera2 import Picamera2
     except ImportError as error:
@@ -73,14 +75,20 @@ def _open() -> Any:
     number = find_pi_camera()
     if number is None:
         raise CameraError("No Pi camera was found; switch the Pi off, and push the ribbon cable home at both ends")
+    camera = object.__new__(_picamera2())  # in two steps, so that one which fails to start can be cleared away
     try:
-        return _picamera2()(number)
+        camera.__init__(number)
     except (RuntimeError, IndexError) as error:
-        if "busy" in str(error.__cause__).lower():
+        if not camera.notifymeread.closed:  # picamera2 opens this pipe first, and closes it only after a good start
+            camera.notifymeread.close()
+            os.close(camera.notifyme_w)
+        cause = error.__cause__ or error.__context__ or error  # it is the context up to picamera2 0.3.34
+        if "busy" in str(cause).lower():
             raise CameraError(
                 "The Pi camera is in use by another program; if that is the table, run: sudo systemctl stop knuckle"
             ) from error
-        raise CameraError(f"The Pi camera does not start ({error.__cause__ or error}); check its cable") from error
+        raise CameraError(f"The Pi camera does not start ({cause}); check its cable") from error
+    return camera
 
 
 def _configure(camera: Any) -> tuple[int, int]:

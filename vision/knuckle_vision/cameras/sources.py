@@ -12,7 +12,7 @@ from knuckle_vision.cameras.mains import mains_hz
 from knuckle_vision.cameras.pi import find_pi_camera, pi_feed
 from knuckle_vision.cameras.playback import video_feed
 from knuckle_vision.cameras.stream import SCHEMES, stream_feed, stream_name
-from knuckle_vision.cameras.webcam import NoWebcam, first_webcam, webcam_feed
+from knuckle_vision.cameras.webcam import NoWebcam, ask_permission, first_webcam, remedy, webcam_feed
 from knuckle_vision.errors import InputError
 from knuckle_vision.media.frames import Frame
 from knuckle_vision.media.video import Video
@@ -28,10 +28,12 @@ def open_camera(source: str, loop: bool = False) -> Camera:
     """
     word = source.strip().lower()
     if word == "auto":
+        ask_permission(first_webcam())
         return Camera("The camera", partial(_any_feed, mains_hz()))
     if word == "pi":
         return Camera("The Pi camera", partial(pi_feed, mains_hz()))
     if webcam := re.fullmatch(r"(?:/dev/video)?([0-9]{1,2})", word):
+        ask_permission(int(webcam[1]))
         return Camera(f"Webcam {int(webcam[1])}", partial(webcam_feed, int(webcam[1])))
     if address := re.fullmatch(r"([A-Za-z][A-Za-z0-9+]+)(://.*)", source.strip(), re.DOTALL):
         scheme = address[1].lower()
@@ -53,6 +55,4 @@ def _any_feed(mains_hz: int, closing: threading.Event) -> Generator[Frame, None,
     try:
         yield from pi_feed(mains_hz, closing) if has_pi_camera else webcam_feed(first_webcam(), closing)
     except NoWebcam as error:
-        raise CameraError(
-            "No camera was found; check its cable and that no other program uses it, or name one with --camera"
-        ) from error
+        raise CameraError(f"No camera was found; {remedy()}, or name one with --camera") from error
