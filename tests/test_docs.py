@@ -89,6 +89,8 @@ class Shell:
 
     def program(self, words, piped, background):
         match words:
+            case ["uvx", "--from", ".", *command]:  # scripts/check-install tests the install
+                return self.program(command, piped, background)
             case ["knuckle" | "scripts/run", "play" | "label", *_] if "--add-only" not in words:
                 self.http = self.jobs.enter_context(serving(words[1:]))
                 if not background:

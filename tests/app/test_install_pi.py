@@ -113,7 +113,7 @@ def test_a_missing_camera_does_not_stop_the_install(pi):
     [
         ({"USER_ID": "0"}, "without sudo"),
         ({"ARCHITECTURE": "armhf"}, "64-bit"),
-        ({"FAILING": "python3 -c"}, "Python 3.11"),
+        ({"FAILING": "python3 *check_python"}, "Python 3.11"),
         ({"FAILING": "sudo apt-get update"}, "check the network"),
         ({"FAILING": "pip"}, "pip could not install"),
         ({"FAILING": "knuckle play"}, "refused these options"),

@@ -69,10 +69,10 @@ def test_an_unprintable_length_is_refused(tmp_path, length):
     assert "from 15 to 100" in result.output
 
 
-def test_without_the_train_extra_it_says_how_to_install_it(tmp_path, monkeypatch):
+def test_without_the_stl_extra_it_says_how_to_install_it(tmp_path, monkeypatch):
     monkeypatch.delitem(sys.modules, "knuckle_training.kinds.astragalus.printing", raising=False)
     monkeypatch.setitem(sys.modules, "trimesh", None)
     result = stl(tmp_path / "bone.stl")
     assert result.exit_code == 1
-    assert "knuckle[train]" in result.output
+    assert ".[stl]" in result.output
     assert not list(tmp_path.iterdir())

@@ -20,7 +20,7 @@ def register(app: typer.Typer) -> None:
 
 
 def calibrate(
-    photo: Annotated[str | None, typer.Argument(metavar="[IMAGE]", help="A photo, in place of the camera.")] = None,
+    photo: Annotated[str | None, typer.Argument(metavar="IMAGE", help="A photo, in place of the camera.")] = None,
     source: CameraOption = None,
     path: Annotated[
         Path | None, typer.Option("--out", metavar="PROFILE", help="By default, where `knuckle play` looks.")

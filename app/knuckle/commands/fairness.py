@@ -12,7 +12,7 @@ from knuckle.console.terminal import WRONG_USAGE, JsonFlag, fail, out, print_jso
 FileArgument = Annotated[
     Path,
     typer.Argument(
-        metavar="[FILE]",
+        metavar="FILE",
         readable=False,
         show_default=False,
         help="Typed throws, or the output of replay --json. Without it, a pipe.",

@@ -18,7 +18,7 @@ def register(app: typer.Typer) -> None:
 
 
 def games(
-    name: Annotated[str | None, typer.Argument(metavar="[GAME]", help="Show only this game.")] = None,
+    name: Annotated[str | None, typer.Argument(metavar="GAME", help="Show only this game.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """List the games, with their rules and options."""

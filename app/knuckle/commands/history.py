@@ -21,7 +21,7 @@ def register(app: typer.Typer) -> None:
 
 
 def history(
-    game: Annotated[int | None, typer.Argument(metavar="[ID]", help="Export this game to standard output.")] = None,
+    game: Annotated[int | None, typer.Argument(metavar="ID", help="Export this game to standard output.")] = None,
     form: Annotated[Format | None, typer.Option("--format", help="How to export it; notation by default.")] = None,
     data: DataOption = None,
     as_json: JsonFlag = False,

@@ -29,7 +29,7 @@ def register(app: typer.Typer) -> None:
 
 def play(
     name: Annotated[
-        str | None, typer.Argument(metavar="[GAME]", help="Without it, the last game goes on or the page asks.")
+        str | None, typer.Argument(metavar="GAME", help="Without it, the last game goes on or the page asks.")
     ] = None,
     players: PlayersOption = None,
     settings: SetOption = None,

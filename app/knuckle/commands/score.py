@@ -23,7 +23,7 @@ def score(
     name: GameArgument,
     file: Annotated[
         Path | None,
-        typer.Argument(metavar="[FILE]", readable=False, help="One move a line. Without it, a pipe or a prompt."),
+        typer.Argument(metavar="FILE", readable=False, help="One move a line. Without it, a pipe or a prompt."),
     ] = None,
     players: PlayersOption = None,
     settings: SetOption = None,

@@ -3,9 +3,6 @@
 import secrets
 import socket
 import threading
-from contextlib import suppress
-
-import segno
 
 from knuckle.labelling.assistant import Assistant
 from knuckle.labelling.live import Live
@@ -13,7 +10,7 @@ from knuckle.labelling.site import build_site
 from knuckle.web.addresses import Links, lan_address, lasting_host
 from knuckle.web.server import Server
 from knuckle.web.tokens import TOKEN_BYTES, Tokens
-from knuckle.web.welcome import open_browser, say
+from knuckle.web.welcome import open_browser, say, show_qr_code
 
 
 def serve(assistant: Assistant, live: Live | None, listener: socket.socket, lan: bool, browser: bool) -> None:
@@ -25,8 +22,7 @@ def serve(assistant: Assistant, live: Live | None, listener: socket.socket, lan:
         link = Links.at(f"http://{host}:{port}", tokens).play
         say(f"Label at {link}")
         if lan:
-            with suppress(OSError, ValueError):
-                segno.make_qr(link, error="L").terminal(compact=True, border=2)
+            show_qr_code(link)
         say("Every change is saved at once. Ctrl-C stops.")
         if browser:
             open_browser(port, tokens)

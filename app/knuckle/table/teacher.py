@@ -127,7 +127,7 @@ class Teacher:
             if self._closed:
                 raise TrainingError("the table is closing")
             process = self._process = subprocess.Popen(
-                command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+                command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8"
             )
         said, complaints = process.communicate()
         if not said.strip():

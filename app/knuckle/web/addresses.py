@@ -2,15 +2,14 @@
 
 import ipaddress
 import socket
-import sys
-from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import quote
+
+import psutil
 
 from knuckle.web.tokens import Tokens
 
 HOME_DOMAINS = ("", ".local", ".lan", ".home", ".home.arpa", ".localdomain", ".fritz.box")
-_SIOCGIFADDR = 0x8915  # asks Linux for an interface's address
 
 
 @dataclass(frozen=True)
@@ -37,20 +36,28 @@ def lasting_host() -> str:
     return f"{own_name()}.local"
 
 
-def lan_address() -> str | None:
-    """This computer's address on its network, for phones that do not know .local names. Linux only."""
-    if sys.platform != "linux":
-        return None
-    import fcntl
+def lan_addresses() -> list[str]:
+    """This computer's IPv4 addresses on its networks, with the one that a phone is likeliest to reach first."""
+    running = {name for name, status in psutil.net_if_stats().items() if status.isup}
+    interfaces = [
+        ipaddress.IPv4Interface(f"{address.address}/{address.netmask or 32}")
+        for name, addresses in psutil.net_if_addrs().items()
+        for address in addresses
+        if name in running and address.family == socket.AF_INET
+    ]
+    usable = (interface for interface in interfaces if not (interface.ip.is_loopback or interface.ip.is_link_local))
+    return [str(interface.ip) for interface in sorted(usable, key=_unlikeliness)]
 
-    with socket.socket() as handle:
-        for _, interface in socket.if_nameindex():
-            with suppress(OSError):  # it has no address
-                answer = fcntl.ioctl(handle, _SIOCGIFADDR, interface.encode().ljust(40, b"\0"))
-                address = ipaddress.IPv4Address(answer[20:24])
-                if not (address.is_loopback or address.is_link_local):
-                    return str(address)
-    return None
+
+def _unlikeliness(interface: ipaddress.IPv4Interface) -> tuple[bool, bool, bool]:
+    """A VPN's address has a network to itself, and a computer is the router of its virtual machines' networks."""
+    is_alone = interface.network.num_addresses <= 4
+    is_router = not is_alone and interface.ip == interface.network[1]
+    return is_alone, is_router, not str(interface.ip).startswith("192.168.")
+
+
+def lan_address() -> str | None:
+    return next(iter(lan_addresses()), None)
 
 
 def is_own_host(host: str, lan: bool) -> bool:

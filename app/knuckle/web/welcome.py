@@ -1,5 +1,6 @@
 """What `knuckle play` shows in the terminal, and the browser that it opens."""
 
+import io
 import os
 import sys
 import threading
@@ -8,7 +9,7 @@ from contextlib import suppress
 
 import segno
 
-from knuckle.web.addresses import Links, lan_address, lasting_host
+from knuckle.web.addresses import Links, lan_addresses, lasting_host
 from knuckle.web.tokens import Tokens
 
 
@@ -18,6 +19,14 @@ def say(line: str = "") -> None:
         print(line, flush=True)
 
 
+def show_qr_code(link: str) -> None:
+    """A terminal that has no block characters gets no code."""
+    segno.make_qr(link, error="L").terminal(code := io.StringIO(), compact=True, border=2)
+    with suppress(UnicodeEncodeError):
+        code.getvalue().encode(getattr(sys.stdout, "encoding", None) or "utf-8")
+        say(code.getvalue().removesuffix("\n"))
+
+
 def show_addresses(port: int, tokens: Tokens | None, lan: bool) -> None:
     if not lan:
         links = Links.at(f"http://127.0.0.1:{port}", tokens)
@@ -25,14 +34,18 @@ def show_addresses(port: int, tokens: Tokens | None, lan: bool) -> None:
         say(f"The overlay is at {links.overlay}")
         say("Only this computer can reach it. For phones and a TV, add --lan.")
         return
-    links = Links.at(f"http://{lasting_host()}:{port}", tokens)
+    # Only on Linux is the .local name sure to be the host's own, and only a Pi needs codes that last.
+    host, *others = (
+        [lasting_host(), *lan_addresses()] if sys.platform == "linux" else [*lan_addresses(), lasting_host()]
+    )
+    links = Links.at(f"http://{host}:{port}", tokens)
     for title, link in ("To play", links.play), ("Only to watch", links.view):
         say(f"{title}: {link}")
-        with suppress(OSError, ValueError):
-            segno.make_qr(link, error="L").terminal(compact=True, border=2)
+        show_qr_code(link)
     say(f"The overlay is at {links.overlay}")
-    if address := lan_address():
-        say(f"If a phone cannot find that name, use {Links.at(f'http://{address}:{port}', tokens).play}")
+    for number, other in enumerate(others):
+        link = Links.at(f"http://{other}:{port}", tokens).play
+        say(f"Or {link}" if number else f"If a phone cannot reach that, use {link}")
 
 
 def open_browser(port: int, tokens: Tokens | None) -> None:

@@ -26,7 +26,7 @@ def register(app: typer.Typer) -> None:
 
 def label(
     folder: Annotated[Path, typer.Argument(metavar="SET", help="The data set's folder, which is made if need be.")],
-    names: Annotated[list[str] | None, typer.Argument(metavar="[IMAGE|FOLDER|VIDEO...]", help="What to add.")] = None,
+    names: Annotated[list[str] | None, typer.Argument(metavar="IMAGE|FOLDER|VIDEO...", help="What to add.")] = None,
     pieces: Annotated[str | None, typer.Option(metavar="KIND", help=_PIECES)] = None,
     source: CameraOption = None,
     from_table: Annotated[bool, typer.Option("--from-table", help="Add the throws that players settled.")] = False,

@@ -43,7 +43,7 @@ def stl(
     try:
         from knuckle_training.kinds.astragalus.printing import printable
     except ModuleNotFoundError as error:
-        fail(f"stl needs the train extra ({error.name} is missing): pip install 'knuckle[train]'")
+        fail(f'stl needs the stl extra ({error.name} is missing). In the folder of knuckle, run: pip install ".[stl]"')
 
     bone = printable(length_mm, side is Side.RIGHT, engrave)
     try:

@@ -22,7 +22,7 @@ from knuckle.table.routes.programs import program_routes
 from knuckle.table.routes.teaching import teacher_routes
 from knuckle.table.table import Table
 from knuckle.table.teacher import Teacher
-from knuckle.web.addresses import Links, is_own_host, lan_address
+from knuckle.web.addresses import Links, is_own_host, lan_address, lasting_host
 from knuckle.web.guard import Guard, refusal
 from knuckle.web.static_files import mount_static
 from knuckle.web.tokens import Tokens
@@ -72,7 +72,7 @@ def _entry_routes(camera_loop: CameraLoop | None, tokens: Tokens | None, lan: bo
             raise HTTPException(403, "Only players can invite others.")
         url = request.base_url
         if lan and is_own_host(url.hostname or "", lan=False):  # "localhost" would lead a phone to itself
-            url = url.replace(hostname=lan_address() or url.hostname)
+            url = url.replace(hostname=lan_address() or lasting_host())
         return Links.at(str(url).rstrip("/"), tokens)
 
     @routes.api_route("/", methods=["GET", "HEAD"], include_in_schema=False)
