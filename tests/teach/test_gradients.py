@@ -3,7 +3,7 @@ import pytest
 
 from knuckle_models.card import SHIPPED
 from knuckle_models.runtime import Network
-from knuckle_training.teach.gradients import Graph
+from knuckle_training.teach.networks.gradients import Graph
 from tests.teach.tokens import SYMBOLS, token_crop
 
 CROPS = np.array([token_crop(seed, symbol) for seed, symbol in enumerate(SYMBOLS)])

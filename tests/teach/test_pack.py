@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import asdict
 
 import cv2
 import pytest
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 
 import knuckle as api
 from knuckle_models.card import MODELS_VARIABLE, SHIPPED
+from knuckle_models.learning.votes import Weights
 from knuckle_models.packs.onnx_file import parse_model
 from knuckle_models.packs.pack import Pack, PackError
 from knuckle_vision.still.reader import Reader
@@ -88,12 +90,12 @@ def test_every_command_that_reads_pictures_checks_its_packs(command, tmp_path):
 @pytest.mark.parametrize(
     ("file", "changes", "words"),
     [
-        ("pack.json", {"format": 2}, "upgrade knuckle"),
+        ("pack.json", {"format": 3}, "upgrade knuckle"),
         ("pack.json", {"format": True}, "no format number"),
         ("pack.json", {"kind": "d6,d4"}, "kind"),
         ("pack.json", {"kind": "d8"}, "not the card of a classifier for d8"),
         ("pack.json", {"plays_as": "suits"}, "mapped to no value"),
-        ("pack.json", {"sha256": {}}, "checksum"),
+        ("pack.json", {"format": 1, "sha256": {}}, "checksum"),
         ("classifier/card.json", {"values": [1, 2, 3, 4, 5]}, "does not answer as"),
         ("classifier/card.json", {"values": [1, 2, 3, 4, 5, 7]}, "7 is not a value of d6"),
         ("classifier/card.json", {"values": [1, "1"]}, "not all different"),
@@ -103,6 +105,23 @@ def test_every_command_that_reads_pictures_checks_its_packs(command, tmp_path):
 )
 def test_a_fault_in_a_pack_is_named(pack, file, changes, words):
     edit_json(pack / file, **changes)
+    with pytest.raises(PackError, match=words):
+        Pack.load(pack)
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"kind": "runes"}, "values are missing"),
+        ({"values": [1, 2, 3, 4, 5, 6, 7]}, "7 is not a value of d6"),
+        ({"examples": [{"value": "7"}]}, "'7' is not a value of d6"),
+        ({"examples": [{"value": "1"}] * 21}, "0020.jpg cannot be used: it is missing"),
+        ({"examples": [{"value": "1", "outline": [[2, 0]]}]}, "outline"),
+        ({"weights": asdict(Weights(markings=1e300))}, "weights.markings"),
+    ],
+)
+def test_a_fault_in_a_pack_of_examples_is_named(pack, changes, words):
+    edit_json(pack / "pack.json", **{"sha256": {}, "weights": asdict(Weights())} | changes)
     with pytest.raises(PackError, match=words):
         Pack.load(pack)
 

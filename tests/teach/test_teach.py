@@ -2,18 +2,19 @@ import subprocess
 import sys
 from dataclasses import replace
 
+import cv2
 import pytest
 
 from knuckle_models.packs.pack import Pack
 from knuckle_training.datasets import By, DataSet
-from knuckle_training.teach import adapting
+from knuckle_training.teach.networks import adapting
 from tests.app.running import knuckle
-from tests.teach.support import contents, dice_set
+from tests.teach.support import contents, dice_set, edit_json, throws
 
 QUICK = "teach --threads 1 --steps 1"
 WITHOUT_THE_TRAIN_EXTRA = """
 import sys
-sys.modules.update(dict.fromkeys(["torch", "onnx", "scipy", "skimage", "trimesh", "mujoco", "moderngl"]))
+sys.modules.update(dict.fromkeys(["torch", "scipy", "skimage", "trimesh", "mujoco", "moderngl"]))
 from knuckle.cli import build_app
 for line in sys.argv[1:]:
     build_app()(line.split(), standalone_mode=False)
@@ -38,6 +39,34 @@ def test_adapting_learns_dice_that_the_shipped_model_misreads(tmp_path, monkeypa
     assert {path.suffix for path in contents(out)} == {".json", ".onnx", ".jpg"}
 
 
+def test_examples_alone_mend_a_misread_face_in_a_pack_with_no_networks(tmp_path):
+    odd, out = dice_set(tmp_path / "odd", {4: 5}, turns=4).folder, tmp_path / "pack"
+    [result] = knuckle("teach --json --threads 1 --keep-back 0.25 --out", out, odd).rows
+    assert result["before"]["pieces_right"] < result["after"]["pieces_right"] == result["after"]["pieces"]
+    assert {path.suffix for path in contents(out)} == {".json", ".jpg"}
+    [figures] = knuckle("eval --json --threads 1 --pack", out, odd).rows
+    assert figures["right"] == figures["pictures"]
+
+
+def test_examples_alone_teach_a_new_kind_that_plays_as_a_shipped_one(tmp_path):
+    runes, out = dice_set(tmp_path / "runes", {3: "sun", 4: "moon"}, "runes").folder, tmp_path / "pack"
+    assert (
+        knuckle("teach --threads 1 --steps 0 --keep-back 0 --as d6 --map sun=1 --map moon=2 --out", out, runes).status
+        == 0
+    )
+    cv2.imwrite(str(photo := tmp_path / "turned.png"), throws(4)[3][0])
+    assert knuckle("read --json --pieces runes --pack", out, photo).throws == [["moon", "sun"]]
+    assert knuckle("read --json --pack", out, photo).throws == [[1, 2]]
+
+
+def test_examples_vote_beside_an_earlier_packs_networks(dice, pack, tmp_path):
+    edit_json(pack / "pack.json", format=1)
+    network = (pack / "classifier/model.onnx").read_bytes()
+    assert knuckle("teach --threads 1 --keep-back 0 --pack", pack, "--out", pack, dice).status == 0
+    assert (pack / "classifier/model.onnx").read_bytes() == network
+    assert Pack.load(pack).manifest.weights
+
+
 def test_teach_prints_before_and_after_and_warns_if_it_got_worse(dice, tmp_path, monkeypatch):
     monkeypatch.setattr(adapting, "RATE", 500.0)
     run = knuckle("teach --threads 1 --steps 3 --out", tmp_path / "pack", dice)
@@ -46,14 +75,16 @@ def test_teach_prints_before_and_after_and_warns_if_it_got_worse(dice, tmp_path,
     assert "worse than before" in run.err
 
 
-def test_adapting_and_eval_need_no_torch_and_a_new_kind_says_that_it_does(dice, tmp_path):
+def test_teaching_needs_no_torch_and_a_new_kind_says_that_it_would_help(dice, tmp_path):
     dice_set(tmp_path / "runes", kind="runes")
-    lines = f"{QUICK} set --out pack", "eval set --pack pack --threads 1", "teach runes --out other"
+    lines = f"{QUICK} set --out pack", "eval set --pack pack --threads 1", "teach runes --out other --threads 1"
+    lines += (f"{QUICK} runes --out trained",)
     command = [sys.executable, "-c", WITHOUT_THE_TRAIN_EXTRA, *lines]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
     assert "A pack was taught from" in done.stdout
+    assert "better with the train extra" in done.stdout
     assert "needs the train extra" in done.stderr
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["pack", "runes", "set"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["other", "pack", "runes", "set"]
 
 
 def test_a_class_can_count_as_a_value_of_the_kind(tmp_path):

@@ -5,7 +5,7 @@ from knuckle_models.card import SHIPPED
 from knuckle_models.runtime import Network
 from knuckle_models.segmenter import CENTRE, HAND
 from knuckle_training.datasets import By, DataSet, Label, Picture
-from knuckle_training.teach.new_kind import training as new_kind
+from knuckle_training.teach.networks import new_kind
 from tests.app.running import knuckle
 from tests.teach.tokens import SYMBOLS, draw_tokens
 

@@ -4,12 +4,14 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST_FILE = "pack.json"
 MOST_EXAMPLES = 5000
 
 Name = Annotated[str, Field(pattern=r"^[^\p{Cc}]{1,80}$")]
 Kind = Annotated[str, Field(pattern=r"^[^\p{Cc}\s,]{1,80}$")]
+Share = Annotated[float, Field(ge=0, le=1)]
+Slope = Annotated[float, Field(ge=0, le=1000)]
 
 
 class _Strict(BaseModel):
@@ -19,15 +21,34 @@ class _Strict(BaseModel):
 class Listed(_Strict):
     """One example crop. Its file is named by its place in the list, so that a manifest holds no path."""
 
-    value: Name
+    value: Name | None  # None for what is not a piece of this kind
     picture: str = ""  # the id of the picture that it was cut from
+    outline: Annotated[list[tuple[Share, Share]], Field(max_length=1000)] = []  # in shares of the crop's side
+    confirmed: bool = True  # False where the reader gave the value, and the players let it stand
+
+
+class StoredWeights(_Strict):
+    """The fields of `knuckle_models.learning.votes.Weights`."""
+
+    log_vote: Annotated[float, Field(ge=-1000, le=1000)]
+    embedding: Slope
+    markings: Slope
+    colour: Slope
+    log_trust: Annotated[float, Field(ge=-5, le=2)]
+    tilt: Share
 
 
 class Manifest(_Strict):
     format: Annotated[int, Field(ge=1)] = FORMAT
     kind: Kind
+    values: Annotated[list[int | Name], Field(max_length=MOST_EXAMPLES)] = []  # of a kind that no network reads
     plays_as: Kind | None = None  # a shipped kind that these pieces stand in for
     mapping: dict[Name, int | Name] = {}  # from a class to that kind's value
-    sha256: dict[str, str] = {}  # of each model's ONNX file
+    sha256: dict[str, str] = {}  # of each network's ONNX file, if it has its own
+    weights: StoredWeights | None = None  # None where the examples do not vote, as its networks were trained on them
     pictures: list[str] = []  # the ids of those that it was taught from, which are no measure of it
     examples: Annotated[list[Listed], Field(max_length=MOST_EXAMPLES)] = []
+
+    @property
+    def has_networks(self) -> bool:
+        return self.format == 1 or bool(self.sha256)

@@ -1,4 +1,4 @@
-"""A pack: a folder of models taught from a player's own pieces. `docs/teach/teaching.md` has the format."""
+"""A pack: examples of a player's own pieces, and perhaps networks. `docs/teach/teaching.md` has the format."""
 
 import hashlib
 import json
@@ -6,16 +6,20 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 from pydantic import TypeAdapter, ValidationError
 
 from knuckle_files import decode_text
-from knuckle_models.card import CARD_FILE, MODEL_FILE, SEGMENTER, Card, ModelError, model_folders
+from knuckle_models.card import CARD_FILE, MODEL_FILE, SEGMENTER, Card, ModelError, known_kinds, model_folders
 from knuckle_models.classifier import CROP_PX, STATES, Classifier, Verdicts
+from knuckle_models.learning.new_kind import NewKind, new_card
+from knuckle_models.learning.votes import Weights
 from knuckle_models.packs.manifest import FORMAT, MANIFEST_FILE, Manifest, Name
 from knuckle_models.packs.onnx_file import parse_model
+from knuckle_models.packs.samples import Sample
 from knuckle_models.runtime import Array, Network
 from knuckle_models.segmenter import CHANNELS, STRIDE
 
@@ -35,11 +39,11 @@ class PackError(ModelError):
 class Pack:
     folder: Path
     manifest: Manifest
-    card: Card  # the classifier's
+    card: Card  # of its own classifier, of the shipped one, or of a kind that has none
 
     @classmethod
     def load(cls, folder: str | os.PathLike[str]) -> "Pack":
-        """Checks the manifest, the card and both networks, and raises PackError for the first fault."""
+        """Checks the manifest, the networks and the examples that vote, and raises PackError for the first fault."""
         folder = Path(folder)
         with _blaming(folder):
             if not (folder / MANIFEST_FILE).exists():
@@ -47,14 +51,18 @@ class Pack:
                 raise PackError(f"{folder} {fault}; name a folder that `knuckle teach --out` wrote")
         with _blaming(path := folder / MANIFEST_FILE):
             manifest = parse_manifest(_read(path), path)
-        with _blaming(folder / CLASSIFIER / CARD_FILE):
-            card = _checked_card(folder / CLASSIFIER, manifest)
+        with _blaming(folder / CLASSIFIER / CARD_FILE if manifest.has_networks else path):
+            card = _checked_card(folder / CLASSIFIER, manifest) if manifest.has_networks else _borrowed_card(manifest)
         with _blaming(path):
             _check_mapping(manifest, card)
-        cells = CROP_PX // STRIDE
-        _check_network(folder / CLASSIFIER, manifest, [(len(card.values),), (len(STATES),), None, (2,)])
-        _check_network(folder / SEGMENTER, manifest, [(CHANNELS, cells, cells)])
-        return cls(folder, manifest, card)
+        if manifest.has_networks:
+            cells = CROP_PX // STRIDE
+            _check_network(folder / CLASSIFIER, manifest, [(len(card.values),), (len(STATES),), None, (2,)])
+            _check_network(folder / SEGMENTER, manifest, [(CHANNELS, cells, cells)])
+        pack = cls(folder, manifest, card)
+        if manifest.weights:
+            _ = pack.samples  # now, since teaching may replace the folder
+        return pack
 
     @property
     def kinds(self) -> list[str]:
@@ -62,13 +70,42 @@ class Pack:
         return list(dict.fromkeys(filter(None, (self.manifest.kind, self.manifest.plays_as))))
 
     @property
+    def replaces_models(self) -> bool:
+        """If not, its examples vote beside the shipped models."""
+        return self.manifest.has_networks or bool(self.manifest.values)
+
+    @property
     def segmenter(self) -> Path:
-        return self.folder / SEGMENTER
+        return self.folder / SEGMENTER if self.manifest.has_networks else model_folders()[SEGMENTER]
 
     def classifier(self, kind: str, threads: int | None = None) -> Classifier:
+        """For a pack that replaces the shipped models."""
+        if not self.manifest.has_networks:
+            return NewKind(kind, list(dict.fromkeys(self.classes(kind).values())), threads)
         if kind == self.manifest.kind:
             return Classifier(self.folder / CLASSIFIER, threads)
         return _StandIn(self.folder / CLASSIFIER, kind, self.manifest.mapping, threads)
+
+    def classes(self, kind: str) -> dict[str, int | str]:
+        """What each of its classes counts as, in one of its kinds."""
+        own = kind == self.manifest.kind
+        return {str(value): value if own else self.manifest.mapping[str(value)] for value in self.card.values}
+
+    @property
+    def weights(self) -> Weights:
+        return Weights(**self.manifest.weights.model_dump()) if self.manifest.weights else Weights()
+
+    @cached_property
+    def samples(self) -> list[Sample]:
+        """Raises PackError. Version 1 stretched a stick's crops, so those are left to its network."""
+        samples, classes = [], self.classes(self.manifest.kind)
+        for index, listed in enumerate(self.manifest.examples):
+            with _blaming(path := example_path(self.folder, index)):
+                if listed.value not in (None, *classes):
+                    raise ValueError(f"{listed.value!r} is not a value of {self.manifest.kind}")
+                samples.append(Sample(listed, _read(path)))
+                samples[-1].decode()
+        return [] if self.manifest.format == 1 and self.card.lengthwise else samples
 
 
 def example_path(folder: Path, index: int) -> Path:
@@ -131,13 +168,25 @@ def _checked_card(folder: Path, manifest: Manifest) -> Card:
     _VALUES.validate_python(card.values, strict=True)
     if card.name != manifest.kind or card.role != CLASSIFIER:
         raise ValueError(f"it is not the card of a classifier for {manifest.kind}")
-    if not card.values or len(set(map(str, card.values))) < len(card.values):
-        raise ValueError("its values are missing, or not all different")
+    _check_values(card.values)
     if not (LEAST_TEMPERATURE <= card.temperature <= MOST_TEMPERATURE and 0 <= card.sure_from <= 1):
         raise ValueError(
             f"temperature must be from {LEAST_TEMPERATURE} to {MOST_TEMPERATURE}, and sure_from from 0 to 1"
         )
     return card
+
+
+def _borrowed_card(manifest: Manifest) -> Card:
+    """For a pack with no networks."""
+    if not manifest.values and manifest.kind in known_kinds() and manifest.plays_as in (None, manifest.kind):
+        return Card.load(model_folders()[manifest.kind])
+    _check_values(manifest.values)
+    return new_card(manifest.kind, manifest.values)
+
+
+def _check_values(values: Sequence[int | str]) -> None:
+    if not values or len(set(map(str, values))) < len(values):
+        raise ValueError("its values are missing, or not all different")
 
 
 def _check_mapping(manifest: Manifest, card: Card) -> None:

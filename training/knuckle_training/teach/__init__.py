@@ -1,1 +1,1 @@
-"""Teaching knuckle a player's own pieces. Only the `new_kind` subpackage needs the train extra."""
+"""Teaching knuckle a player's own pieces."""

@@ -1,43 +1,56 @@
-"""Cuts examples from labelled pictures, just as the reader will cut its crops."""
+"""Cuts samples from labelled pictures, just as the reader will cut its crops."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from knuckle_models.packs.samples import Sample
 from knuckle_training.datasets import Label, Picture
+from knuckle_training.errors import TrainingError
 from knuckle_training.evaluation.outcomes import detection_of, is_complete, read_picture
-from knuckle_training.evaluation.viewing import View
+from knuckle_training.evaluation.viewing import View, Viewer
 from knuckle_training.randomness import Rng
 from knuckle_training.scenes import Label as SceneLabel
-from knuckle_training.teach.examples import Example
 from knuckle_vision.detection import Detection
-from knuckle_vision.still.detector import Detector
 from knuckle_vision.still.reader import Reader
+from knuckle_vision.still.samples import cut_sample
 
 MOST_FALSE_FINDS = 3  # a picture
 # What else a segmenter may offer, as a step from a piece's centre and a size, both in its diameters.
 NEAR_MISSES = (0.25, 0.33), (0.6, 0.9), (0.4, 2.3), (1.5, 1.0)
 
 
-def cut_examples(view: View, kind: str, detector: Detector, as_drawn: bool, lengthwise: bool) -> Iterator[Example]:
-    """Each labelled piece of the kind; and as decoys, pieces of other kinds, false finds and a near miss.
+def cut_samples(
+    view: View, kind: str, found: Sequence[Detection], decoys: Sequence[Detection], as_drawn: bool = False
+) -> list[Sample]:
+    """Each labelled piece of the kind; and as no piece, those of other kinds and the `decoys` that show none.
 
-    People draw boxes loose or tight, so the segmenter's outline is taken where it has one, unless `as_drawn`.
+    People draw boxes loose or tight, so an outline that was `found` is taken where there is one, unless `as_drawn`.
     """
-    picture = view.picture
-    found = [] if picture.crop else [*filter(view.covers, detector.find(view.bgr, thorough=True)[0])]
-    pieces = [detection_of(label) for label in picture.labels]
-    for label, drawn in zip(picture.labels, pieces, strict=True):
+    picture, samples = view.picture, []
+    for label in picture.labels:
+        drawn = detection_of(label)
         detection = drawn if as_drawn else next((one for one in found if _shows(one, drawn)), drawn)
-        yield Example.cut(view.bgr, detection, label.value if label.kind == kind else None, picture.id, lengthwise)
-    if is_complete(picture) and not picture.unboxed:
-        rng = Rng(0, picture.id)
-        false = [one for one in found if not any(_shows(one, piece) for piece in pieces)][:MOST_FALSE_FINDS]
-        near = [_near_miss(rng, rng.choice(pieces))] if pieces else []
-        false += [one for one in near if not any(_shows(one, piece) for piece in pieces)]
-        yield from (Example.cut(view.bgr, one, None, picture.id, lengthwise) for one in false)
+        samples.append(cut_sample(view.bgr, detection, label.value if label.kind == kind else None, picture.id))
+    return samples + _false_finds(view, decoys)
+
+
+def clear_of_labels(view: View, found: Sequence[Detection]) -> list[Detection]:
+    """The finds that lie on no labelled piece. A part of a piece is too like the whole to vote against it."""
+    pieces = [detection_of(label) for label in view.picture.labels]
+    return [one for one in found if all(math.dist(one.centre, piece.centre) > piece.diameter / 2 for piece in pieces)]
+
+
+def near_misses(view: View) -> list[Sample]:
+    """An outline beside a piece, or round a part of it, as no piece."""
+    if not view.picture.labels:
+        return []
+    rng = Rng(0, view.picture.id)
+    piece, (step, size), angle = detection_of(rng.choice(view.picture.labels)), rng.choice(NEAR_MISSES), rng.angle()
+    centre = piece.centre + np.array([math.cos(angle), math.sin(angle)]) * step * piece.diameter
+    return _false_finds(view, [Detection.of(0, centre + (piece.outline - piece.centre) * size)])
 
 
 def with_boxes(view: View, reader: Reader) -> Picture:
@@ -53,16 +66,19 @@ def with_boxes(view: View, reader: Reader) -> Picture:
     return replace(view.picture, labels=(*view.picture.labels, *labels), unboxed=others)
 
 
-def fewest(examples: Sequence[Example], values: Sequence[str], least: int) -> list[str]:
-    """The values that have fewer than `least` examples."""
-    return [value for value in values if sum(example.value == value for example in examples) < least]
+def check_some(samples: Sequence[Sample], values: Sequence[str], viewer: Viewer) -> None:
+    if not any(sample.listed.value in values for sample in samples):
+        fault = next(iter(viewer.faults.values()), "every piece lies outside the tray")
+        raise TrainingError(f"there is nothing to teach from: {fault}")
+
+
+def _false_finds(view: View, found: Sequence[Detection]) -> list[Sample]:
+    picture = view.picture
+    if not is_complete(picture) or picture.unboxed:
+        return []
+    false = [one for one in found if not any(_shows(one, detection_of(label)) for label in picture.labels)]
+    return [cut_sample(view.bgr, one, None, picture.id) for one in false[:MOST_FALSE_FINDS]]
 
 
 def _shows(detection: Detection, piece: Detection) -> bool:
     return SceneLabel("", None, piece.outline.astype(np.float32)).could_be(detection.centre, detection.diameter)
-
-
-def _near_miss(rng: Rng, piece: Detection) -> Detection:
-    (step, size), angle = rng.choice(NEAR_MISSES), rng.angle()
-    centre = piece.centre + np.array([math.cos(angle), math.sin(angle)]) * step * piece.diameter
-    return Detection.of(0, centre + (piece.outline - piece.centre) * size)

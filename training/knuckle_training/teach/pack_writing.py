@@ -4,21 +4,17 @@ import hashlib
 import secrets
 import shutil
 import tempfile
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import asdict
 from pathlib import Path
 
 from knuckle_models.card import CARD_FILE, MODEL_FILE, SEGMENTER
-from knuckle_models.packs.manifest import MANIFEST_FILE, MOST_EXAMPLES, Listed, Manifest
+from knuckle_models.learning.votes import Weights
+from knuckle_models.packs.manifest import FORMAT, MANIFEST_FILE, Manifest, StoredWeights
 from knuckle_models.packs.pack import CLASSIFIER, EXAMPLES, Pack, example_path
+from knuckle_models.packs.samples import Sample
 from knuckle_training.errors import TrainingError
-from knuckle_training.scenes import encode_picture
-from knuckle_training.teach.examples import PATCH_PX, Example
-from knuckle_vision.errors import InputError
-from knuckle_vision.media.pictures import load_picture
-
-MOST_A_VALUE = 40  # example crops, of about 6 kB each
 
 
 @contextmanager
@@ -29,8 +25,7 @@ def drafting(out: Path) -> Iterator[Path]:
         out.resolve().parent.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=out.resolve().parent).close()  # fails now, and not after minutes of work
         with tempfile.TemporaryDirectory(prefix="knuckle-teach-") as draft:
-            for part in (CLASSIFIER, SEGMENTER, EXAMPLES):
-                Path(draft, "pack", part).mkdir(parents=True)
+            Path(draft, "pack", EXAMPLES).mkdir(parents=True)
             yield Path(draft, "pack")
             install(Path(draft, "pack"), out)
     except OSError as error:
@@ -55,33 +50,29 @@ def install(pack: Path, out: Path) -> None:
 
 
 def copy_model(source: Path, folder: Path) -> None:
+    folder.mkdir(exist_ok=True)
     for name in (MODEL_FILE, CARD_FILE):
         shutil.copyfile(source / name, folder / name)
 
 
-def finish(draft: Path, manifest: Manifest, examples: Sequence[Example]) -> Pack:
-    """Adds the example crops and the manifest to a draft that has its models."""
-    counts: Counter[str] = Counter()
-    listed: list[Listed] = []
-    for example in examples:
-        if example.value is not None and counts[example.value] < MOST_A_VALUE and len(listed) < MOST_EXAMPLES:
-            counts[example.value] += 1
-            example_path(draft, len(listed)).write_bytes(encode_picture(example.patch))
-            listed.append(Listed(value=example.value, picture=example.picture))
-    sums = {
-        part: hashlib.sha256((draft / part / MODEL_FILE).read_bytes()).hexdigest() for part in (CLASSIFIER, SEGMENTER)
+def copy_networks(earlier: Pack | None, draft: Path) -> None:
+    if earlier and earlier.manifest.has_networks:
+        for part in CLASSIFIER, SEGMENTER:
+            copy_model(earlier.folder / part, draft / part)
+
+
+def finish(draft: Path, manifest: Manifest, samples: Sequence[Sample], weights: Weights | None) -> None:
+    """Adds the samples and the manifest to a draft that has its networks, if it is to have any."""
+    for index, sample in enumerate(samples):
+        example_path(draft, index).write_bytes(sample.jpeg)
+    networks = [path for part in (CLASSIFIER, SEGMENTER) if (path := draft / part / MODEL_FILE).exists()]
+    rest = {
+        "format": FORMAT,
+        "sha256": {path.parent.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in networks},
+        "weights": weights and StoredWeights(**asdict(weights)),
+        "examples": [sample.listed for sample in samples],
     }
-    manifest = manifest.model_copy(update={"sha256": sums, "examples": listed})
-    (draft / MANIFEST_FILE).write_text(manifest.model_dump_json(indent=2) + "\n", "utf-8")
-    return Pack.load(draft)
-
-
-def read_examples(pack: Pack) -> Iterator[Example]:
-    for index, listed in enumerate(pack.manifest.examples):
-        patch = load_picture(path := example_path(pack.folder, index))
-        if patch.shape[:2] != (PATCH_PX, PATCH_PX):
-            raise InputError(f"{path} is not {PATCH_PX} pixels square; copy the pack again")
-        yield Example(patch, listed.value, listed.picture)
+    (draft / MANIFEST_FILE).write_text(manifest.model_copy(update=rest).model_dump_json() + "\n", "utf-8")
 
 
 def _check_replaceable(out: Path) -> None:

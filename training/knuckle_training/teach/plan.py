@@ -15,6 +15,6 @@ class Plan:
     mapping: Mapping[str, str] = field(default_factory=dict)  # from a class to a shipped kind's value
     packs: Sequence[Pack] = ()  # taught earlier
     keep_back: float = 0.15
-    steps: int | None = None  # None for what suits the way of teaching
+    steps: int | None = None  # of training networks; None trains only a new kind's, and only with the train extra
     seed: int = 0
     threads: int | None = None

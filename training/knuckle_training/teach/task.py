@@ -60,7 +60,7 @@ class Task:
         values = known
         if adapts:
             _mapping([*asked, *classes], asked, kind)  # raises for a class that is no value of this kind
-        elif earlier and classes <= set(map(str, known)):
+        elif earlier and earlier.manifest.has_networks and classes <= set(map(str, known)):
             adapts = earlier.folder / CLASSIFIER
         else:
             values = [_typed(name) for name in sorted(classes | set(map(str, known)), key=natural_order)]

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +10,9 @@ import numpy as np
 from knuckle_models import backbone
 from knuckle_models.card import Card
 from knuckle_models.classifier import CROP_MARGIN, STATES, Classifier, cut_crop, cut_lengthwise, softmax
+from knuckle_models.learning.learner import Learner, Look
+from knuckle_models.learning.markings import cut_markings
+from knuckle_models.learning.votes import Votes
 from knuckle_models.runtime import Array
 from knuckle_vision.detection import Detection
 from knuckle_vision.slender import main_direction
@@ -22,6 +25,7 @@ WELL_CUT = 0.2  # a crop that fits its silhouette worse than this is cut again
 # A stick's outline often stops short, as where another crosses it. These are tried too, as a growth and a step along.
 OTHER_LENGTHS = (0.35, -0.17), (0.35, 0.0), (0.35, 0.17)
 REFIT_PRESENCES = -7.0, 1.5
+TAUGHT_SCORE = 0.3  # the segmenter's, from which examples vote even on what the classifier finds hopeless
 LEGIBILITY = 2.0  # how much it counts against a detection that no face can be read on it
 
 
@@ -32,9 +36,11 @@ class Candidate:
     values: Array  # the chance of each of the card's values
     states: Array  # the chance of each of STATES
     slant: Array  # the way that its top faces
+    embedding: Array = field(default_factory=lambda: np.zeros(0))
     ups: Array | None = None  # as in `Verdicts`
     surface: Surface | None = None
     prior: float = 0.0  # log odds that it is a piece, from what is known of the rig
+    votes: Votes | None = None  # of the examples that were taught; `values` and `states` have counted them
 
     @cached_property
     def presence(self) -> float:
@@ -61,7 +67,7 @@ def crop_of(bgr: Array, detection: Detection, card: Card) -> Array:
 
 def _candidates(classifier: Classifier, detections: Sequence[Detection], crops: Array) -> list[Candidate]:
     verdicts, cards = classifier(crops), [classifier.card] * len(detections)
-    found = [*map(Candidate, detections, cards, verdicts.values, verdicts.states, verdicts.slants)]
+    found = [*map(Candidate, detections, cards, verdicts.values, verdicts.states, verdicts.slants, verdicts.embeddings)]
     if verdicts.ups is None or verdicts.maps is None or verdicts.gaps is None:
         return found
     return [
@@ -79,14 +85,49 @@ def _outlined(candidate: Candidate) -> Candidate:
     return replace(candidate, detection=Detection.of(candidate.detection.score, candidate.surface.outline))
 
 
+def look_of(bgr: Array, candidate: Candidate) -> Look:
+    markings, colour = cut_markings(bgr, candidate.detection.centre, candidate.detection.diameter)
+    chances = dict(zip(candidate.card.values, candidate.values.tolist(), strict=True))
+    return Look(chances, candidate.states, candidate.embedding, markings, colour)
+
+
 class Examiner:
+    """`learners` holds what each kind has been taught, and may be changed while another thread examines."""
+
     def __init__(self, classifiers: Sequence[Classifier]) -> None:
+        self.learners: dict[str, Learner] = {}
         self._classifiers = classifiers
+
+    @property
+    def card(self) -> Card:
+        """Of its first classifier."""
+        return self._classifiers[0].card
+
+    def only(self, kind: str) -> "Examiner":
+        """One that reads just this kind, and has been taught nothing."""
+        return Examiner([classifier for classifier in self._classifiers if classifier.card.name == kind])
 
     def examine(
         self, bgr: Array, detections: Sequence[Detection], earlier: Sequence[Sequence[Array]] = ()
     ) -> list[Candidate]:
         """A candidate for each detection, as the kind that suits it best. `earlier` has crops from past frames."""
+        return [self._taught(bgr, candidate) for candidate in self._classify(bgr, detections, earlier)]
+
+    def looks(self, bgr: Array, detections: Sequence[Detection]) -> list[Look]:
+        """What a learner needs of each detection. Nothing that has been taught changes it."""
+        return [look_of(bgr, candidate) for candidate in self._classify(bgr, detections, ())]
+
+    def _taught(self, bgr: Array, candidate: Candidate) -> Candidate:
+        learner = self.learners.get(candidate.card.name)
+        if learner is None or (candidate.presence < HOPELESS_PRESENCE and candidate.detection.score < TAUGHT_SCORE):
+            return candidate
+        votes = learner.votes(look_of(bgr, candidate))
+        values, states = votes.revise(candidate.values), votes.revise_states(candidate.states)
+        return replace(candidate, values=values, states=states, votes=votes)
+
+    def _classify(
+        self, bgr: Array, detections: Sequence[Detection], earlier: Sequence[Sequence[Array]]
+    ) -> list[Candidate]:
         if not detections:
             return []
         ways = {(one.card.head, one.card.lengthwise): one.card for one in self._classifiers}
@@ -94,7 +135,10 @@ class Examiner:
         opinions = [
             _candidates(one, detections, crops[one.card.head, one.card.lengthwise]) for one in self._classifiers
         ]
-        best = [max(candidates, key=lambda candidate: candidate.presence) for candidates in zip(*opinions, strict=True)]
+        best = [
+            max(kinds, key=lambda candidate: self._taught(bgr, candidate).presence) if len(kinds) > 1 else kinds[0]
+            for kinds in zip(*opinions, strict=True)
+        ]
         best = [self._refit(bgr, candidate) if candidate.card.lengthwise else candidate for candidate in best]
         return [self._vote(bgr, candidate, earlier[index] if earlier else ()) for index, candidate in enumerate(best)]
 

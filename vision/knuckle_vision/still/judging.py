@@ -90,7 +90,7 @@ def _legible(die: Candidate, size_wh: tuple[int, int]) -> bool:
 
 
 def _seen(candidate: Candidate) -> Seen:
-    values, ups = candidate.values, candidate.ups
+    values, ups = candidate.votes.prior if candidate.votes else candidate.values, candidate.ups
     if ups is None:
         values, ups = np.ones(1), np.array([[*candidate.slant, math.sqrt(max(1 - (candidate.slant**2).sum(), 0))]])
     cocked = min(max(candidate.chance_of("cocked"), LEAST_COCKED), 1 - LEAST_COCKED)
@@ -105,11 +105,21 @@ def to_pieces(
     telling, agreed = agreement(candidates, size_wh, up)
     if agreed is not None:
         for one, values, cocked in zip(telling, agreed.values, agreed.cocked, strict=True):
-            judged[one] = (one if one.ups is None else replace(one, values=values)), cocked > COCKED_FROM
+            judged[one] = _on_the_table(one, values, cocked)
     return tuple(
         _to_piece(one, _doubt(one, size_wh, counted) or (Reason.COCKED if cocked else None), size_wh)
         for one, cocked in judged.values()
     )
+
+
+def _on_the_table(candidate: Candidate, values: Array, cocked: float) -> tuple[Candidate, bool]:
+    """With the chances that the table's tilt gives it, and whether it seems cocked. Taught examples vote on both."""
+    votes = candidate.votes
+    if candidate.ups is None:  # the slant of a face that the classifier does not know is a guess
+        return candidate, cocked / (1 + votes.piece + votes.flat if votes else 1) > COCKED_FROM
+    if votes:
+        values, cocked = votes.revise(values), cocked / (1 + votes.values.sum())
+    return replace(candidate, values=values), cocked > COCKED_FROM
 
 
 def _to_piece(candidate: Candidate, doubt: Reason | None, size_wh: tuple[int, int]) -> Piece:

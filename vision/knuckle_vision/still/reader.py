@@ -48,13 +48,14 @@ class Reader:
     """Holds the models for some kinds of piece.
 
     An `area` is a polygon in pixels, such as a tray's rim, and pieces outside it are ignored.
-    A pack's models replace the shipped ones for its kinds. Of two packs for one kind, the later counts.
+    A pack's networks replace the shipped ones, and its examples vote. Of two packs for one kind, the later counts.
     """
 
     def __init__(self, pieces: str = "d6", threads: int | None = None, packs: Sequence["Pack"] = ()) -> None:
-        folders, taught = model_folders(), {kind: pack for pack in packs for kind in pack.kinds}
+        folders, latest = model_folders(), {kind: pack for pack in packs for kind in pack.kinds}
+        taught = {kind: pack for kind, pack in latest.items() if pack.replaces_models}
         self.kinds = parse_kinds(pieces, taught)
-        self.packs = [pack for pack in packs if pack in map(taught.get, self.kinds)]  # those in use
+        self.packs = [pack for pack in packs if pack in map(latest.get, self.kinds)]  # those in use
         backbone = cache(lambda: Backbone(folders[BACKBONE], threads))
 
         def shipped(kind: str) -> Classifier:
@@ -70,6 +71,11 @@ class Reader:
         segmenters = [taught[kind].segmenter if kind in taught else segmenter_folder(kind) for kind in self.kinds]
         different = {(folder / MODEL_FILE).read_bytes(): folder for folder in segmenters}
         self._detectors = [Detector(Segmenter(folder, threads)) for folder in different.values()]
+        for kind in self.kinds:
+            if kind in latest and latest[kind].manifest.weights:
+                from knuckle_vision.still.samples import learner_of
+
+                self.examiner.learners[kind] = learner_of(latest[kind], kind, self.examiner.only(kind))
 
     def read(self, bgr: Array, count: int | None = None, area: Array | None = None, up: Array | None = None) -> Reading:
         candidates: dict[Detection, Candidate] = {}

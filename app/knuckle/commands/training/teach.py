@@ -39,8 +39,10 @@ def teach(
         list[Path] | None, typer.Option("--pack", metavar="PACK", help="Also learn from this pack's examples.")
     ] = None,
     keep_back: Annotated[float, typer.Option(metavar="SHARE", help="Of the pictures, to measure on.")] = 0.15,
-    steps: Annotated[int | None, typer.Option(metavar="N", min=1, help="Batches to learn from.")] = None,
-    seed: Annotated[int, typer.Option(metavar="N", min=0, max=9999, help="Chooses how the crops are varied.")] = 0,
+    steps: Annotated[
+        int | None, typer.Option(metavar="N", min=0, help="Train networks for N batches. 0 goes by examples alone.")
+    ] = None,
+    seed: Annotated[int, typer.Option(metavar="N", min=0, max=9999, help="Chooses how training varies the crops.")] = 0,
     tray: TrayOption = None,
     threads: ThreadsOption = None,
     as_json: JsonFlag = False,

@@ -8,14 +8,8 @@ import math
 
 import numpy as np
 
+from knuckle_models.learning.markings import tipping
 from knuckle_training.scenes import Array
-
-RADIUS = 0.46  # in the piece's diameters: its faces lie a little inside its corners
-
-
-def tipping(tilt: float) -> Array:
-    """The rotation from a view from overhead to one at `tilt`, in which the top face moves up the picture."""
-    return np.array([[1, 0, 0], [0, math.cos(tilt), -math.sin(tilt)], [0, math.sin(tilt), math.cos(tilt)]])
 
 
 def turning(angle: float) -> Array:

@@ -10,10 +10,10 @@ import numpy as np
 
 from knuckle_models.classifier import STATES, softmax
 from knuckle_training.scenes import Array
-from knuckle_training.teach.examples import NOT_A_PIECE, Sampler
-from knuckle_training.teach.gradients import Graph
+from knuckle_training.teach.networks.gradients import Graph
+from knuckle_training.teach.networks.patches import NOT_A_PIECE, Sampler
 
-STEPS, BATCH = 1000, 8
+BATCH = 8
 RATE = 0.008  # the largest step, as a share of a kernel's typical weight
 WARM_UP_STEPS = 20
 TUNED_LAYERS = 3  # more learn no better, and forget what a cocked piece looks like

@@ -12,13 +12,13 @@ from rich.progress import Progress
 
 from knuckle_models.card import MODEL_FILE, Card, model_folders
 from knuckle_models.classifier import STATES
+from knuckle_models.learning.new_kind import LENDER
 from knuckle_models.segmenter import Segmenter
 from knuckle_training.evaluation.viewing import View
 from knuckle_training.randomness import Rng
 from knuckle_training.scenes import Array
-from knuckle_training.teach.examples import NOT_A_PIECE, Sampler
-from knuckle_training.teach.fewshot import LENDER
-from knuckle_training.teach.new_kind.detecting import Forked, cut_scenes
+from knuckle_training.teach.networks.detecting import Forked, cut_scenes
+from knuckle_training.teach.networks.patches import NOT_A_PIECE, Sampler
 from knuckle_training.teach.plan import Plan
 from knuckle_training.train import crops, tiles
 from knuckle_training.train.loop import Trainer
@@ -32,7 +32,7 @@ FINDING_SHARE, FINDING_BATCH, FINDING_RATE = 0.25, 8, 0.004  # the share is of S
 SURE_FROM = 0.75  # after a few hundred examples, a shipped model's 0.9 would ask about every third throw
 
 
-class NewKind:
+class NewNetworks:
     def __init__(self, plan: Plan, progress: Progress) -> None:
         self._steps, self._rng, self._progress = plan.steps or STEPS, Rng(plan.seed, "new kind"), progress
         self._threads = plan.threads or os.cpu_count() or 1

@@ -1,4 +1,4 @@
-"""An example: one piece, or something mistaken for one, with enough of its surroundings to be turned and shifted."""
+"""Varies samples, so that a network learns more than these very pictures."""
 
 import math
 from collections.abc import Sequence
@@ -7,15 +7,17 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from knuckle_models.classifier import CROP_MARGIN, CROP_PX, cut_lengthwise, cut_square, to_crop_size
+from knuckle_models.classifier import CROP_MARGIN, CROP_PX, cut_lengthwise, to_crop_size
+from knuckle_models.learning.markings import RADIUS
+from knuckle_models.packs.samples import SAMPLE_MARGIN, Sample
 from knuckle_training.randomness import Rng
 from knuckle_training.scenes import Array
 from knuckle_training.sensor import develop
-from knuckle_training.teach import sphere
-from knuckle_vision.detection import Detection
+from knuckle_training.teach.networks import sphere
 from knuckle_vision.slender import main_direction
+from knuckle_vision.still.samples import open_sample
 
-PATCH_PX, PATCH_MARGIN = 112, 2.0  # a patch's side, in pixels and in diameters
+PATCH_PX = 112
 SHIFT, ZOOM, SQUASH = 0.03, 0.06, 0.05  # standard deviations, about those of the segmenter's outlines
 UPRIGHT_TURN, TILT_SPREAD = 0.5, 0.1  # standard deviations too, in radians
 HARSHNESS = 0.35  # of the random camera; these pictures have been through the one that matters
@@ -27,32 +29,31 @@ _CROP_PLACES = (np.indices((CROP_PX, CROP_PX))[::-1].reshape(2, -1) - (CROP_PX -
 
 
 @dataclass(frozen=True, eq=False)
-class Example:
-    patch: Array
+class Patch:
+    """A sample at one size, with enough of its surroundings to be turned and shifted."""
+
+    bgr: Array
     value: str | None  # None for what is not a piece of this kind
-    picture: str = ""  # the id of the picture that it was cut from
 
     @classmethod
-    def cut(
-        cls, bgr: Array, detection: Detection, value: str | None, picture: str, lengthwise: bool = False
-    ) -> "Example":
-        centre, side = detection.centre, detection.diameter * PATCH_MARGIN
+    def of(cls, sample: Sample, lengthwise: bool) -> "Patch":
+        bgr, piece = open_sample(sample)
         if lengthwise:
-            return cls(cut_lengthwise(bgr, centre, side, main_direction(detection.outline), PATCH_PX), value, picture)
-        return cls(cut_square(bgr, centre, side, PATCH_PX), value, picture)
+            bgr = cut_lengthwise(bgr, piece.centre, len(bgr), main_direction(piece.outline), PATCH_PX)
+        return cls(to_crop_size(bgr, PATCH_PX), sample.listed.value)
 
     def crop(self) -> Array:
         """As the reader would cut it."""
-        edge = round(PATCH_PX * (1 - CROP_MARGIN / PATCH_MARGIN) / 2)
-        return to_crop_size(self.patch[edge:-edge, edge:-edge])
+        edge = round(PATCH_PX * (1 - CROP_MARGIN / SAMPLE_MARGIN) / 2)
+        return to_crop_size(self.bgr[edge:-edge, edge:-edge])
 
     def varied(self, rng: Rng, angle: float, tilt: float = 0.0) -> Array:
         """A crop as another throw might give it to a camera at `tilt`, with the piece turned by an angle."""
         linear = (np.eye(2) + rng.numpy.normal(0, SQUASH, (2, 2))) * math.exp(rng.gauss(0, ZOOM))
         places: Array = (linear @ _CROP_PLACES + rng.numpy.normal(0, SHIFT, (2, 1))).astype(np.float32)
-        places = sphere.spun(places / sphere.RADIUS, angle, tilt and rng.gauss(tilt, TILT_SPREAD)) * sphere.RADIUS
-        x, y = (places * (PATCH_PX / PATCH_MARGIN) + (PATCH_PX - 1) / 2).reshape(2, CROP_PX, CROP_PX)
-        crop: Array = cv2.remap(self.patch, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        places = sphere.spun(places / RADIUS, angle, tilt and rng.gauss(tilt, TILT_SPREAD)) * RADIUS
+        x, y = (places * (PATCH_PX / SAMPLE_MARGIN) + (PATCH_PX - 1) / 2).reshape(2, CROP_PX, CROP_PX)
+        crop: Array = cv2.remap(self.bgr, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         return develop(rng, crop, HARSHNESS) if rng.flip(DEVELOPED_SHARE) else crop
 
 
@@ -60,10 +61,10 @@ class Sampler:
     """Draws batches of varied crops, in which each value that has an example is as likely as the next."""
 
     def __init__(
-        self, rng: Rng, examples: Sequence[Example], values: Sequence[str], tilt: float, lengthwise: bool = False
+        self, rng: Rng, patches: Sequence[Patch], values: Sequence[str], tilt: float, lengthwise: bool = False
     ) -> None:
         self._rng, self._tilt, self._lengthwise = rng, tilt, lengthwise
-        groups = [[example for example in examples if example.value == value] for value in (*values, None)]
+        groups = [[patch for patch in patches if patch.value == value] for value in (*values, None)]
         self._groups = dict(zip([*range(len(values)), NOT_A_PIECE], groups, strict=True))
         self._taught = [index for index in range(len(values)) if groups[index]]
         self._decoy_share = DECOY_SHARE if groups[-1] else 0.0

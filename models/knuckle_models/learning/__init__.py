@@ -1,0 +1,1 @@
+"""Learning a player's own pieces from a few examples, at once and with no training."""

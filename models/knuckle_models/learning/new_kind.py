@@ -1,0 +1,32 @@
+"""What stands in for the classifier of a kind that no network has been trained on."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from knuckle_models.card import Card, model_folders
+from knuckle_models.classifier import STATES, Classifier, Verdicts
+from knuckle_models.runtime import Array
+
+LENDER = "d6"  # the shipped classifier whose embedding is borrowed
+LEAST_SCORE = 0.3  # the segmenter's, from which a find is taken for a piece until examples say otherwise
+SURE_FROM = 0.9
+
+
+def new_card(kind: str, values: Sequence[int | str]) -> Card:
+    return Card(kind, "classifier", "crops", list(values), sure_from=SURE_FROM)
+
+
+class NewKind(Classifier):
+    """Finds every value equally likely, and leaves it to the segmenter to say what is a piece."""
+
+    def __init__(self, kind: str, values: Sequence[int | str], threads: int | None = None) -> None:
+        super().__init__(model_folders()[LENDER], threads)
+        self.card = new_card(kind, values)
+
+    def __call__(self, crops: Array) -> Verdicts:
+        count = len(self.card.values)
+        states = [{"ok": 1 - LEAST_SCORE, "none": LEAST_SCORE}.get(state, 0) for state in STATES]
+        even = np.full((len(crops), count), 1 / count)
+        return replace(super().__call__(crops), values=even, states=np.tile(states, (len(crops), 1)))
