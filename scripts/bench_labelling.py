@@ -51,8 +51,8 @@ def served(folder: Path) -> Iterator[httpx.Client]:
 
 
 def step(client: httpx.Client, picture: dict[str, Any]) -> dict[str, Any]:
-    body = {"revision": picture["revision"], "change": {"do": "accept"}}
-    following: dict[str, Any] = client.post(f"pictures/{picture['id']}", json=body).raise_for_status().json()["picture"]
+    answer = client.post(f"pictures/{picture['id']}", json={"do": "accept"})
+    following: dict[str, Any] = answer.raise_for_status().json()["picture"]
     client.get(f"pictures/{following['id']}/file").raise_for_status()
     return following
 

@@ -4,14 +4,26 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from knuckle.labelling.assistant import Assistant
+from knuckle.labelling.proposals import Readers
+from knuckle.labelling.session import Session
+from knuckle.labelling.site import build_site
 from knuckle_training.datasets import By, DataSet
 from knuckle_vision.reading import Contact
 from tests.labelling.support import first_throw, labelling, propose, save_photo
+from tests.table.support import serving
+
+ENTER = "document.body.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter', bubbles: true }));"
 
 
 @pytest.fixture
 def dataset(tmp_path):
     return DataSet.open(tmp_path / "set", create=True)
+
+
+def served(dataset, pieces="d6"):
+    """With no model at work, which would read the made-up pictures otherwise."""
+    return serving(build_site(Assistant(Session(DataSet.open(dataset.folder)), Readers(threads=1), pieces)))
 
 
 def settled(page):
@@ -74,7 +86,7 @@ def test_twenty_pictures_labelled_by_keyboard_are_all_there_after_the_server_is_
         expect(page.get_by_text("Every picture is confirmed")).to_be_visible()
         server.kill()
         server.wait()
-        press(page, "Control+z")
+        page.keyboard.press("Control+z")
         expect(page.locator("#notice")).to_contain_text("Not saved")
     dataset = DataSet.open(tmp_path / "set")
     assert dataset.faults == []
@@ -87,7 +99,7 @@ def test_twenty_pictures_labelled_by_keyboard_are_all_there_after_the_server_is_
 def test_boxes_zoom_classes_and_the_grid_by_mouse_and_keyboard(visit, look, dataset):
     for seed in range(1, 4):
         propose(dataset, seed, "3", "3", name="<img src=x onerror=alert(1)>")
-    with labelling(dataset.folder) as (_, url):
+    with served(dataset) as url:
         page = settled(visit(url, "tv"))
         page.set_viewport_size({"width": 1000, "height": 600})
         expect(page.locator("#caption")).to_have_text("<img src=x onerror=alert(1)>")
@@ -95,7 +107,7 @@ def test_boxes_zoom_classes_and_the_grid_by_mouse_and_keyboard(visit, look, data
         press(page, "Enter")
         expect(page.locator("#progress")).to_have_text("0 of 3 confirmed")  # the new box has no value
         press(page, "6")
-        drag(page, (120, 70), (130, 60))
+        drag(page, (120, 45), (130, 35))  # by its tag
         drag(page, (150, 80), (160, 95))
         press(page, "Shift+ArrowLeft", "ArrowRight", "Delete", "Delete", "Control+z")
         assert [(label.value, label.box) for label in saved(dataset)[0].labels] == [
@@ -117,21 +129,82 @@ def test_boxes_zoom_classes_and_the_grid_by_mouse_and_keyboard(visit, look, data
         look(page, "label-grid")
         press(page, "Enter")
         expect(page.locator("#crops .tile")).to_have_count(1)
+        expect(page.get_by_label("Class", exact=True)).to_contain_text("Without a value (1)")
+        press(page, "Enter")
     confirmed = sorted(label.value for picture in saved(dataset) for label in picture.labels if label.confirmed)
     assert confirmed == ["20", "3", "3", "6"]
 
 
 def test_pigs_and_their_contact_by_touch(visit, look, dataset):
     propose(dataset, 1, "trotter", kind="pig", contact=Contact.APART)
-    with labelling(dataset.folder) as (_, url):
+    with served(dataset, "pig") as url:
         page = settled(visit(url, "phone"))
-        touch(page, [(100, 50), (140, 90)])
+        touch(page, [(100, 50), (104, 54)])
+        expect(page.locator(".box")).to_have_count(1)
+        touch(page, [(20, 30), (80, 90)])
         page.locator(".class", has_text="snouter").tap()
+        tap(page, "Accept")
+        expect(page.locator("#notice")).to_contain_text("apart, touching or piggyback")
+        tap(page, "Which is which?")
+        expect(page.locator(".face-guide li:has(svg)")).to_have_count(6 + 3)
+        look(page, "label-guide")
+        tap(page, "Close")
         tap(page, "Touching")
         touch(page, [(80, 20), (60, 20)], [(120, 20), (140, 20)])
         assert page.locator("#photo").bounding_box()["width"] == pytest.approx(2 * 390, rel=0.05)
         look(page, "label-pigs")
         tap(page, "Accept")
     [picture] = saved(dataset)
-    assert [(label.value, label.box) for label in picture.labels][1] == ("snouter", (100, 50, 140, 90))
+    assert [(label.value, label.box) for label in picture.labels] == [
+        ("trotter", (5, 10, 35, 40)),
+        ("snouter", (20, 30, 80, 90)),
+    ]
     assert (len(picture.labels), picture.contact, picture.confirmed) == (2, "touching", True)
+
+
+def test_a_double_tap_acts_once_and_a_mark_is_saved_undone_and_redone_alone(visit, dataset):
+    for seed in range(1, 7):
+        propose(dataset, seed, "3")
+    with served(dataset) as url:
+        page = settled(visit(url, "phone", guarded=True))
+        for name, progress in ("Accept", "1 of 6"), ("Discard", "1 of 5"):
+            page.wait_for_timeout(500)
+            page.get_by_role("button", name=name, exact=True).dblclick()
+            expect(settled(page).locator("#progress")).to_contain_text(progress)
+        page.wait_for_timeout(500)
+        page.evaluate(ENTER * 2)
+        expect(settled(page).locator("#progress")).to_contain_text("2 of 5")
+
+        press(page, "Shift+G")
+        press(page, "5", "ArrowRight", "6")
+        assert sorted(picture.labels[0].value for picture in saved(dataset)) == [*"33356"]
+        press(page, "Control+z")
+        expect(page.locator("#notice")).to_contain_text("Undid the value 6 in")
+        expect(page.locator("#crops .amended")).to_have_text(["5"])
+        press(page, "Control+y")
+        expect(page.locator("#crops .amended")).to_have_text(["5", "6"])
+
+
+def test_a_mistyped_class_is_mended_and_a_picture_is_found_by_its_name_or_link(visit, look, dataset):
+    wanted = [propose(dataset, seed, "1", kind="d20") for seed in (1, 22, 3)][2]
+    with served(dataset, "d20") as url:
+        page = settled(visit(f"{url}/#picture={wanted.id}", "phone"))
+        expect(page.locator("#caption")).to_have_text("3.jpg")
+        tap(page, "Kinds")
+        page.get_by_label("Classes to add").fill("1-19, 2O")
+        expect(page.locator(".preview")).to_contain_text("Only “2O” is not a number")
+        look(page, "label-kinds")
+        tap(page, "Use this kind")
+        page.locator(".class", has_text="2O").tap()
+        tap(page, "Kinds")
+        page.locator("dialog").get_by_role("button", name="2O").tap()
+        page.get_by_label("New name").fill("20")
+        expect(page.locator("form .preview")).to_contain_text("1 label in 1 picture will change")
+        look(page, "label-rename")
+        tap(page, "Rename")
+        expect(page.locator(".box .tag")).to_have_text("20")
+        tap(page, "Find")
+        page.get_by_label("Part of its name").fill("22")
+        tap(page, "22.jpg")
+        expect(page.locator("#caption")).to_have_text("22.jpg")
+    assert DataSet.open(dataset.folder).kinds["d20"] == tuple(map(str, range(1, 21)))

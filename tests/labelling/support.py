@@ -12,6 +12,7 @@ from knuckle.labelling.assistant import Assistant
 from knuckle.labelling.proposals import Readers
 from knuckle.labelling.session import Session
 from knuckle.labelling.site import build_site
+from knuckle.web.changes import SEEN_HEADER
 from knuckle_training.datasets import By
 from knuckle_vision.media.video import Video
 from knuckle_vision.motion.watcher import Watcher
@@ -37,7 +38,7 @@ def save_photo(path, bgr):
 
 
 def propose(dataset, seed, *values, **fields):
-    return add(dataset, seed, *values, by=By.MODEL, **{"sureness": seed / 1000} | fields)
+    return add(dataset, seed, *values, by=By.MODEL, **{"sureness": 0.5 + (1 + seed) / 1000} | fields)
 
 
 class Page:
@@ -61,8 +62,14 @@ class Page:
         return self._note(self.client.post(f"/api/{path}", json=body))
 
     def attempt(self, do, **details):
-        body = {"revision": self.picture["revision"], "change": {"do": do} | details}
-        return self.client.post(f"/api/pictures/{self.picture['id']}", json=body)
+        seen = {SEEN_HEADER: self.picture["revision"]}
+        return self.client.post(f"/api/pictures/{self.picture['id']}", json={"do": do} | details, headers=seen)
+
+    def mark(self, picture, value, index=0, **more):
+        """One crop in the grid, as it is in `picture`."""
+        label = picture.labels[index]
+        mark = {"picture": picture.id, "box": label.box, "value": value, "seen": label.value} | more
+        return self.client.post("/api/crops", json={"marks": [mark]})
 
     def change(self, do, **details):
         return self._note(self.attempt(do, **details))

@@ -5,7 +5,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from knuckle.labelling.proposals import proposed
+from knuckle.labelling.lessons import Key, Lesson
+from knuckle.labelling.proposals import Readers, overlap, proposed
 from knuckle_training.datasets import By, DataSet, Label, Picture
 from knuckle_training.datasets.formats.listing import corners
 from tests.labelling.support import THROWS, Page, first_throw
@@ -33,7 +34,7 @@ def test_a_new_kind_gets_values_once_a_few_crops_of_each_class_are_confirmed(dat
     last, page = add_rune(dataset, 3, "O"), Page(dataset, "runes")
     page.settle()
     assert [dataset.get(picture.id) for picture in waiting] == waiting
-    page.post("crops", [{"picture": last.id, "box": last.labels[0].box, "value": "O"}])
+    page.mark(last, "O")
     page.settle()
     labels = [DataSet.open(dataset.folder).get(picture.id).labels[0] for picture in waiting]
     assert [(label.value, label.by) for label in labels] == [(letter, By.MODEL) for letter in "XOOX"]
@@ -76,9 +77,77 @@ def test_an_unread_picture_is_read_when_it_comes_up_and_again_as_a_kind_that_is_
     assert dataset.get(begun.id) == begun
 
 
+def test_a_label_that_the_others_contradict_is_offered_until_it_is_kept(dataset):
+    for number, letter in enumerate("XXXXXOOOO"):
+        last = add_rune(dataset, number, letter, By.PERSON)
+    dataset.save(replace(last, labels=(replace(last.labels[0], value="X"),)))
+    page = Page(dataset, "runes")
+    page.settle()
+    page.get("disputed")
+    assert (page.set["disputed"], page.picture["id"]) == (1, last.id)
+    assert page.picture["labels"][0]["dispute"]["value"] == "O"
+    page.change("keep", index=0)
+    again = Page(DataSet.open(dataset.folder), "runes")
+    again.settle()
+    assert again.get("set")["set"]["disputed"] == 0
+
+
+def test_a_click_outlines_and_reads_a_missed_piece_and_finds_none_on_the_bare_tray(dataset):
+    bgr, seen = first_throw()
+    picture, page = dataset.add(bgr, Picture("a", edited=True))[0], Page(dataset)
+    for piece in seen.pieces:
+        point = np.reshape(piece.box, (2, 2)).mean(0) + 3
+        page.post(f"pictures/{picture.id}/outline", {"kind": "d6", "point": point.tolist()})
+        label = page.picture["labels"][-1]
+        assert (overlap(label["box"], piece.box) > 0.7, label["value"]) == (True, str(piece.value))
+    bare, _ = dataset.add(np.full_like(bgr, 90), Picture("bare", edited=True))
+    refused = page.client.post(f"/api/pictures/{bare.id}/outline", json={"kind": "d6", "point": [200, 200]})
+    assert "No piece was found" in refused.json()["message"]
+
+
+def test_a_shipped_kind_is_read_again_with_what_was_confirmed(dataset):
+    """Somebody calls every 3 a 5."""
+    bgr, reader = first_throw()[0], Readers(threads=1).open("d6")
+    frames = [np.roll(bgr, 3 * number, axis=1) for number in range(4)]
+    *taught, last = [dataset.add(one, proposed(Picture("a"), reader.read(one), "d6"))[0] for one in frames]
+    page = Page(dataset)
+    for picture in taught:
+        page.get(f"pictures/{picture.id}")
+        page.change("value", index=[label.value for label in picture.labels].index("3"), kind="d6", value="5")
+        page.change("accept")
+    page.settle()
+    assert sorted(label["value"] for label in page.get(f"pictures/{last.id}")["picture"]["labels"]) == ["4", "5"]
+
+
+def test_the_examples_of_a_pack_still_vote_once_the_set_has_its_own(dataset):
+    def examples(letters, start):
+        pictures = [add_rune(dataset, start + number, letter, By.PERSON) for number, letter in enumerate(letters)]
+        return {Key(one.id, one.labels[0].box, one.labels[0].value): one.labels[0] for one in pictures}
+
+    reader = Readers(threads=1).open("runes")
+    lesson = Lesson("runes", reader, is_new=False)
+    reader.examiner.learners["runes"] = lesson.taught(dataset, ("X", "O"), examples("XXOO", 0)).learner
+    lesson, waiting = lesson.taught(dataset, ("X", "O"), examples("X", 5)), add_rune(dataset, 8, "O")
+    assert lesson.revised(waiting, dataset.load(waiting)).labels[0].value == "O"
+
+
+def test_a_proposal_that_was_on_its_way_brings_no_renamed_class_back(dataset):
+    for number, letter in enumerate("XXOO"):
+        add_rune(dataset, number, letter, By.PERSON)
+    page = Page(dataset, "runes")
+    page.settle()
+    waiting = add_rune(dataset, 8, "O")
+    page.post("classes", {"kind": "runes", "value": "O", "to": "othala"})
+    page.get(f"pictures/{waiting.id}")
+    assert DataSet.open(dataset.folder).kinds["runes"] == ("X", "othala")
+    page.settle()
+    assert page.get("next")["picture"]["labels"][0]["value"] == "othala"
+
+
 def test_an_unsure_reading_comes_before_any_sure_one():
     sure = reading(1, 2)
     sure = replace(sure, pieces=tuple(replace(piece, confidence=0.6) for piece in sure.pieces))
     may_have_more = proposed(Picture("a"), reading(1, 2, reason="low-confidence"))
     assert may_have_more.sureness < proposed(Picture("b"), sure).sureness
     assert may_have_more.partial
+    assert proposed(Picture("c"), reading(1, [5, 6])).partial

@@ -4,6 +4,7 @@ import json
 import socket
 import threading
 from contextlib import closing
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -52,6 +53,20 @@ def test_a_new_kind_gets_boxes_without_values(dataset, tmp_path):
     assert {(label.kind, label.value) for label in picture.labels} == {("runes", None)}
     for piece in seen.pieces:
         assert min(np.abs(np.subtract(label.box, piece.box)).max() for label in picture.labels) < 8
+
+
+def test_another_kind_proposes_again_for_what_is_not_confirmed(dataset, tmp_path):
+    photos = [save_photo(tmp_path / f"{turns}.png", np.rot90(first_throw()[0], turns).copy()) for turns in (0, 2)]
+    _, _, (first, _) = gather(dataset, *photos, "--pieces", "runes")
+    dataset.save(kept := replace(first, labels=(), confirmed=True))
+    _, _, pictures = gather(dataset, "--pieces", "d6")
+    assert (kept in pictures, values(pictures)) == (True, [[], THROWS[0]])
+
+
+def test_a_discarded_photo_stays_out(dataset, tmp_path):
+    _, _, [picture] = gather(dataset, photo := save_photo(tmp_path / "a.png", pixels(1)))
+    dataset.remove(picture)
+    assert gather(dataset, photo)[2] == []
 
 
 def test_what_players_settled_is_confirmed_unless_it_is_unclear_which_piece_was_which(dataset, tmp_path):

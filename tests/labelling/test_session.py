@@ -82,7 +82,7 @@ def test_undo_takes_back_each_change_in_turn_on_disk_too(dataset):
     for before in reversed(history):
         page.post("undo")
         assert on_disk(dataset, picture) == before
-    assert (page.set["can_undo"], page.set["waiting"], counts(page)["3"]) == (False, 1, (0, 1))
+    assert (bool(page.set["undo"]), page.set["waiting"], counts(page)["3"]) == (False, 1, (0, 1))
     assert dataset.path(picture).exists()
 
 
@@ -117,7 +117,7 @@ def test_a_full_disk_is_reported_and_the_change_is_not_shown_as_made(dataset, mo
     page = opened(dataset)
     monkeypatch.setattr(os, "fsync", fsync)
     assert "No space left" in page.attempt("accept").json()["message"]
-    assert (page.get("next")["set"]["waiting"], page.set["can_undo"]) == (1, False)
+    assert (page.get("next")["set"]["waiting"], bool(page.set["undo"])) == (1, False)
 
 
 def test_the_grid_confirms_fifty_at_once_and_undoes_them_at_once(dataset):
@@ -126,18 +126,17 @@ def test_the_grid_confirms_fifty_at_once_and_undoes_them_at_once(dataset):
     page = Page(dataset)
     grid = page.get("crops", kind="d6", value="3", confirmed=False)
     assert (len(grid["crops"]), grid["more"]) == (50, True)
-    page.post(
-        "crops", [crop | {"value": value} for crop, value in zip(grid["crops"], [None, *"5" + "3" * 48], strict=True)]
-    )
+    values = [None, *"5" + "3" * 48]
+    page.post("crops", {"marks": [crop | {"value": value} for crop, value in zip(grid["crops"], values, strict=True)]})
     assert (counts(page)["3"], counts(page)["5"], page.set["waiting"]) == ((48, 2), (1, 0), 1)
     page.post("undo")
     assert counts(page)["3"] == (0, 52)
 
 
-@pytest.mark.parametrize("unseen", [{"partial": True}, {"contact": Contact.APART}])
+@pytest.mark.parametrize("unseen", [{"partial": True}, {"sureness": 0.4}, {"contact": Contact.APART}])
 def test_the_grid_does_not_confirm_what_it_does_not_show(dataset, unseen):
     picture = propose(dataset, 1, "3", **unseen)
-    Page(dataset).post("crops", [{"picture": picture.id, "box": picture.labels[0].box, "value": "3"}])
+    Page(dataset).mark(picture, "3")
     assert (on_disk(dataset, picture).labels[0].by, on_disk(dataset, picture).confirmed) == (By.PERSON, False)
 
 
@@ -152,6 +151,56 @@ def test_a_crop_shows_its_box_and_a_lost_file_is_named(dataset):
 
 def test_classes_are_typed_as_a_list_or_a_span():
     assert typed_values(" 1-3, red  sword;10 to 11,, 6-1") == ["1", "2", "3", "red sword", "10", "11", "6-1"]
+    assert typed_values("1..4") == typed_values("1 2 3 4") == typed_values("1 - 3 4, 2") == ["1", "2", "3", "4"]
+
+
+def test_a_typed_list_is_previewed_with_what_looks_like_a_slip(dataset):
+    typed = Page(dataset).client.get("/api/typed", params={"values": "1-19, 2O"}).json()
+    assert (len(typed["values"]), typed["odd"]) == (20, "2O")
+
+
+def test_a_pair_of_pigs_is_not_accepted_without_its_contact(dataset):
+    picture, page = propose(dataset, 1, "trotter", kind="pig", contact=Contact.APART), opened(dataset)
+    page.change("draw", kind="pig", box=[100, 10, 150, 60])
+    page.change("value", index=1, kind="pig", value="trotter")
+    assert "apart, touching or piggyback" in page.attempt("accept").json()["message"]
+    page.change("contact", contact="touching")
+    page.change("accept")
+    assert on_disk(dataset, picture).confirmed
+
+
+def test_a_crop_that_is_set_aside_leaves_its_class_for_good(dataset):
+    picture, page = propose(dataset, 1, "3", "3"), Page(dataset)
+    page.mark(picture, None, later=True)
+    page.mark(picture, "3", index=1)
+    page.settle()
+    assert Page(DataSet.open(dataset.folder)).get("crops", kind="d6", value="3", confirmed=False)["crops"] == []
+    assert (on_disk(dataset, picture).labels[0].value, on_disk(dataset, picture).confirmed) == (None, False)
+
+
+def test_a_second_command_is_refused_a_stale_change_and_undo_overwrites_nothing(dataset):
+    picture = propose(dataset, 1, "6")
+    one, other = opened(dataset), opened(DataSet.open(dataset.folder))
+    one.change("value", index=0, kind="d6", value="1")
+    assert [other.attempt("accept").status_code, other.mark(picture, "6").status_code] == [409, 409]
+    other.get("next")
+    other.change("value", index=0, kind="d6", value="2")
+    assert "too late" in one.client.post("/api/undo").json()["message"]
+    assert on_disk(dataset, picture).labels[0].value == "2"
+
+
+def test_a_merge_on_the_page_is_previewed_undone_and_redone(dataset):
+    picture, page = add(dataset, 1, "2O", "20", kind="d20"), Page(dataset, "d20")
+    merge = {"kind": "d20", "value": "2O", "to": "20"}
+    assert "1 label in 1 picture" in page.client.get("/api/classes", params=merge).json()["words"]
+    page.post("classes", merge)
+    merged = on_disk(dataset, picture)
+    assert (merged.faces, DataSet.open(dataset.folder).kinds) == ([("d20", "20")] * 2, {"d20": ("20",)})
+    assert page.post("undo")["said"].startswith('Undid merging the class "2O" of d20 into')
+    assert (on_disk(dataset, picture), DataSet.open(dataset.folder).kinds) == (picture, {"d20": ("2O", "20")})
+    page.post("redo")
+    assert on_disk(dataset, picture) == merged
+    assert page.post("classes", {"kind": "d20", "to": "icosa"})["set"]["kind"] == "icosa"
 
 
 def test_other_sites_and_those_without_the_token_are_kept_out(dataset):

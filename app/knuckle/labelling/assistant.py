@@ -2,18 +2,27 @@
 
 import threading
 from collections import deque
+from contextlib import suppress
+from itertools import islice
 
-from knuckle.labelling.guesses import Guesser, examples_of
-from knuckle.labelling.kinds import name_classes
-from knuckle.labelling.proposals import Readers, proposed
-from knuckle.labelling.scenery import Scenery
+import numpy as np
+
+from knuckle.console.tray_options import tray_area
+from knuckle.labelling.kinds import name_classes, usual_kind
+from knuckle.labelling.lessons import Lesson, examples_in
+from knuckle.labelling.outlining import outline_at, usual_size
+from knuckle.labelling.proposals import Readers, is_begun, is_open, name_of, proposed
+from knuckle.labelling.second_look import SecondLook
 from knuckle.labelling.session import Session
-from knuckle_training.datasets import Picture
+from knuckle_calibration import Profile
+from knuckle_training.datasets import By, Label, Picture
+from knuckle_training.datasets.formats.listing import box_round
 from knuckle_vision.errors import InputError
 
-IDLE_S = 0.5
-RELEARN_SHARE = 0.1  # of the examples: with fewer new ones than this, guessing everything again is not worth its time
-PICTURES_A_ROUND = 25  # between two looks at whether there are new examples
+IDLE_S = 0.2
+AGAIN_SHARE = 0.25  # of the examples: with fewer new ones than this, proposing everything again is not worth its time
+NEXT_UP = 4  # pictures, which are proposed again after every new example
+PICTURES_A_ROUND = 5  # between two looks at whether there are new examples
 
 
 class Assistant:
@@ -22,52 +31,72 @@ class Assistant:
     Models run outside the session's lock, so that a person never waits for a picture other than their own.
     """
 
-    def __init__(self, session: Session, readers: Readers, pieces: str) -> None:
-        self.session, self.readers = session, readers
-        self._guessers: dict[str, Guesser] = {}
-        self._scenery = Scenery(session.dataset, [])
+    def __init__(self, session: Session, readers: Readers, pieces: str, tray: Profile | None = None) -> None:
+        self.session, self.readers, self._tray = session, readers, tray
+        self.second_look = SecondLook(session)
+        self._lessons: dict[str, Lesson] = {}
+        self._learnt_at: object = None  # the state of the set that the lessons come from
+        self._news = 0  # examples that have come or gone since everything was last proposed
         self._to_read: set[str] = set()  # have labels, but of the kind before
-        self._fresh: set[str] = set()  # a new set whenever there is more to go by
+        self._fresh: set[str] = set()  # a new set whenever there is much more to go by
         self._due: deque[str] = deque()
         self._planned_for: tuple[set[str], int] = set(), 0  # `_fresh`, and the size of the data set
         self.use(pieces)
 
     def use(self, pieces: str, again: bool = False) -> None:
-        """With `again`, waiting pictures lose their proposals for new ones, unless they have a confirmed label."""
+        """With `again`, what is not confirmed is proposed again."""
         reader = self.readers.open(pieces)
-        with self.session.lock:
+        with self.session.changing():
             for kind, values in reader.values.items():
                 name_classes(self.session.dataset, kind, map(str, values))
-            self.pieces, self._reader = pieces, reader
+            self.pieces, self._reader, self.reader_name = pieces, reader, name_of(reader)
+            self._teach_reader()
             if again:
                 self._to_read, self._fresh = set(self.session.worklist), set()
+
+    def follow_kinds(self) -> None:
+        """Turn to the set's usual kind, if the one in use has been renamed or removed."""
+        with self.session.lock:
+            if not set(self.pieces.split(",")) <= set(self.session.dataset.kinds):
+                self.use(usual_kind(self.session.dataset))
 
     def refresh(self, picture_id: str, hidden_only: bool = False) -> None:
         with self.session.lock:
             before, fresh, to_read = self.session.dataset.get(picture_id), self._fresh, self._to_read
-        if before is None or before.confirmed or picture_id in fresh:
+        if before is None or not is_open(before) or picture_id in fresh:
             return
-        try:
+        if hidden_only and self.session.is_on_show(picture_id):
+            return
+        with suppress(InputError):  # the page says what is wrong when it comes to that picture, or to saving
             after = self._proposal(before, picture_id in to_read)
             with self.session.lock:
                 is_outdated = to_read is not self._to_read or (hidden_only and self.session.is_on_show(picture_id))
                 if is_outdated or not self.session.propose(before, after):
                     return
-        except InputError:
-            pass  # the page says what is wrong when it comes to that picture, or to saving
         fresh.add(picture_id)
         to_read.discard(picture_id)
 
+    def outline(self, picture: Picture, kind: str, point: tuple[float, float]) -> Label:
+        """A proposal for the piece that was clicked on."""
+        if kind not in self.session.dataset.kinds:
+            raise InputError(f"The set has no kind {kind!r}.")
+        lesson, bgr = self._lesson(kind), self.session.dataset.load(picture)
+        usual_px = float(np.median(lesson.diameters)) if lesson.diameters else None
+        found = outline_at(lesson.reader, bgr, np.array(point), [usual_px, usual_size(picture.labels)])
+        if found is None:
+            raise InputError("No piece was found there. Drag a box round it.")
+        outline = tuple((x, y) for x, y in found.outline.clip(0, bgr.shape[1::-1]).round().tolist())
+        lesson = lesson if lesson.names else lesson.taught(self.session.dataset, self.session.dataset.kinds[kind], {})
+        return lesson.guessed(Label(kind, None, box_round(outline), outline=outline), bgr)
+
     def work(self) -> bool:
         """Do a little of what there is to do. False if there was nothing."""
-        if self._new_kinds() and self.session.worklist:
-            self._learn_scenery()
-            self._learn_values()
+        self._learn()
         self._plan()
         count = min(len(self._due), PICTURES_A_ROUND)
         for _ in range(count):
             self.refresh(self._due.popleft(), hidden_only=True)
-        return count > 0
+        return count > 0 or self.second_look.work(self._lessons)
 
     def run(self, stop: threading.Event) -> None:
         while not stop.wait(0 if self.work() else IDLE_S):
@@ -81,34 +110,54 @@ class Assistant:
                 self._due = deque(self.session.worklist)
             self._planned_for = self._fresh, len(self.session.dataset)
 
-    def _new_kinds(self) -> set[str]:
-        return set(self.session.dataset.kinds) - self.readers.known
+    def _lesson(self, kind: str) -> Lesson:
+        return self._lessons.get(kind) or Lesson(kind, self.readers.open(kind), kind not in self.readers.known)
 
-    def _learn_scenery(self) -> None:
-        with self.session.lock:
-            pictures = self.session.tidied()
-        if pictures != self._scenery.pictures:
-            self._scenery, self._fresh = Scenery(self.session.dataset, pictures), set()
+    def _learn(self) -> None:
+        session = self.session
+        with session.lock:
+            if self._learnt_at == (state := (session.worklist.edits, kinds := dict(session.dataset.kinds))):
+                return
+            wanted = {kind: examples_in(session.worklist, kind, names) for kind, names in kinds.items()}
+        lessons, began_guessing = {}, False
+        for kind in (kind for kind in kinds if wanted[kind] or kind in self._lessons):
+            lessons[kind] = lesson = self._lesson(kind)
+            if (news := len(wanted[kind].keys() ^ lesson.examples.keys())) or set(lesson.names) != set(kinds[kind]):
+                lessons[kind] = lesson.taught(session.dataset, kinds[kind], wanted[kind])
+                self.second_look.note(lessons[kind].disputes())
+                self._news += news
+                began_guessing |= lessons[kind].guesses and not lesson.guesses
+        with session.lock:
+            self._lessons, self._learnt_at = lessons, state
+            self._teach_reader()
+            if began_guessing or self._news > AGAIN_SHARE * sum(map(len, wanted.values())):
+                self._news, self._fresh = 0, set()
+            elif self._news:
+                self._fresh.difference_update(next_up := [*islice(session.worklist, NEXT_UP)])
+                self._due.extendleft(reversed(next_up))
 
-    def _learn_values(self) -> None:
-        for kind in self._new_kinds():
-            examples, earlier = examples_of(self.session, kind), self._guessers.get(kind)
-            changed = len(examples.keys() ^ (earlier.examples.keys() if earlier else set()))
-            if examples and changed > RELEARN_SHARE * len(examples):
-                guesser = Guesser(self.session, kind, examples, earlier, self.readers.threads)
-                self._guessers, self._fresh = self._guessers | {kind: guesser}, set()
+    def _teach_reader(self) -> None:
+        for kind, lesson in self._lessons.items():
+            if kind in self._reader.kinds and lesson.suits_reader:
+                self._reader.examiner.learners[kind] = lesson.learner
 
     def _proposal(self, picture: Picture, again: bool) -> Picture:
-        never_read = picture.sureness is None and not picture.labels
-        has_truth = picture.unboxed or any(label.confirmed for label in picture.labels)
-        to_read, new_kinds = (never_read or again) and not has_truth, self._new_kinds()
-        is_open = any(label.kind in new_kinds and not label.confirmed for label in picture.labels)
-        if not (to_read or (is_open and (self._guessers or self._scenery.pictures))):
+        """A reader that has been taught reads the picture again. Other lessons revise the boxes that it has."""
+        lessons, reader = self._lessons, self._reader
+        kinds = {label.kind for label in picture.labels if label.by is By.MODEL}
+        to_read = again or (picture.sureness is None and not picture.labels)
+        is_own = to_read or picture.proposed_by == self.reader_name
+        own = [lessons[kind] for kind in reader.kinds if kind in lessons and is_own]
+        finder = next((lesson for lesson in own if lesson.is_new and not is_begun(picture)), None)
+        to_read |= any(lesson.suits_reader for lesson in own) or finder is not None
+        revisers = [lesson for lesson in lessons.values() if not lesson.suits_reader]
+        if not (to_read or any(lesson.kind in kinds for lesson in revisers)):
             return picture
         bgr = self.session.dataset.load(picture)
         if to_read:
-            picture = proposed(picture, self._reader.read(bgr))
-        picture = self._scenery.clear(picture, bgr, new_kinds)
-        for guesser in self._guessers.values():
-            picture = guesser.guess(picture, bgr)
+            area = tray_area(self._tray, bgr, picture.name)
+            reading = finder.read(bgr, area) if finder else reader.read(bgr, area=area)
+            picture = proposed(picture, reading, self.reader_name)
+        for lesson in revisers:
+            picture = lesson.revised(picture, bgr)
         return picture

@@ -10,8 +10,9 @@ import numpy as np
 
 from knuckle.console.tray_options import fitted_tray, tray_area
 from knuckle.labelling.kinds import as_spelled
-from knuckle.labelling.proposals import proposed
+from knuckle.labelling.proposals import is_open, name_of, proposed
 from knuckle_calibration import Profile
+from knuckle_models.runtime import Array
 from knuckle_training.datasets import By, DataSet, Picture
 from knuckle_training.datasets.pixels import Pixels
 from knuckle_vision.errors import InputError
@@ -49,6 +50,8 @@ class Gatherer:
     tray: Profile | None = None
     added: int = 0
     duplicates: int = 0
+    discarded: int = 0  # earlier, and so left out
+    again: int = 0  # pictures that were proposed again
     faults: list[str] = field(default_factory=list)
 
     def add_file(self, path: Path) -> None:
@@ -69,27 +72,49 @@ class Gatherer:
         picture = proposed(Picture(name, source="table"), reading)
         doubtful = {piece.box for piece in reading.pieces if piece.doubt}
         labels = tuple(label if label.box in doubtful else replace(label, by=By.PERSON) for label in picture.labels)
-        self._add(Pixels(bgr, jpeg, ".jpg"), replace(picture, labels=labels, confirmed=not doubtful))
+        picture = replace(picture, labels=labels, confirmed=not doubtful, partial=bool(doubtful))
+        self._add(Pixels(bgr, jpeg, ".jpg"), picture)
+
+    def outdated(self) -> list[Picture]:
+        """The pictures whose proposals come from other kinds or packs."""
+        name = name_of(self.reader)
+        return [picture for picture in self.dataset if is_open(picture) and picture.proposed_by != name]
+
+    def propose_again(self, picture: Picture) -> None:
+        try:
+            after = as_spelled(self.dataset, self._read(picture, self.dataset.load(picture)))
+            with self.dataset.locked():
+                if self.dataset.get(picture.id) == picture:
+                    self.dataset.save(after)
+                    self.again += 1
+        except InputError as error:
+            self.faults.append(str(error))
+
+    def _read(self, picture: Picture, bgr: Array) -> Picture:
+        reading = self.reader.read(bgr, area=tray_area(self.tray, bgr, picture.name))
+        return proposed(picture, reading, name_of(self.reader))
 
     def _add_photo(self, path: Path) -> None:
         pixels, picture = Pixels.of(path), Picture(path.name, source=path.absolute().parent.name)
-        if self.dataset.get(pixels.digest()) is None:
-            area = tray_area(self.tray, pixels.bgr, path)
-            picture = proposed(picture, self.reader.read(pixels.bgr, area=area))
+        if not (self.dataset.get(digest := pixels.digest()) or self.dataset.is_discarded(digest)):
+            picture = self._read(picture, pixels.bgr)
         self._add(pixels, picture)
 
     def _add_video(self, path: Path) -> None:
-        before = self.added + self.duplicates
+        before = self.added + self.duplicates + self.discarded
         with Video(path) as video:
             group = f"{path.name}, {path.stat().st_size} bytes"
             for frame, reading in Watcher(self.reader).watch(video, lambda one: fitted_tray(self.tray, one.bgr, path)):
                 if isinstance(reading, Reading):
                     picture = Picture(f"{path.stem}-{frame.time_s:.2f}s.jpg", source=path.name, group=group)
-                    self._add(Pixels.of(frame.bgr), proposed(picture, reading))
-        if self.added + self.duplicates == before:
+                    self._add(Pixels.of(frame.bgr), proposed(picture, reading, name_of(self.reader)))
+        if self.added + self.duplicates + self.discarded == before:
             raise InputError(f"no throw of {', '.join(self.reader.kinds)} was found in {path}; check --pieces")
 
     def _add(self, pixels: Pixels, picture: Picture) -> None:
+        if self.dataset.is_discarded(pixels.digest()):
+            self.discarded += 1
+            return
         _, is_new = self.dataset.add(pixels, as_spelled(self.dataset, picture))
         self.added += is_new
         self.duplicates += not is_new

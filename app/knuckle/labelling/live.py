@@ -61,7 +61,9 @@ class Live:
 
     def _keep(self, frame: Frame, reading: Event | None) -> None:
         if isinstance(reading, Reading):
-            self._assistant.session.add(Pixels.of(frame.bgr), proposed(_untitled(), reading))
+            self._assistant.session.add(
+                Pixels.of(frame.bgr), proposed(_untitled(), reading, self._assistant.reader_name)
+            )
 
 
 def _untitled() -> Picture:

@@ -1,33 +1,21 @@
 """Proposes a picture's labels: boxes and values for a kind that a model reads, and boxes alone for a new kind."""
 
+import zlib
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
-from knuckle_models.card import Card, known_kinds
-from knuckle_models.classifier import STATES, Classifier, Verdicts
+from knuckle_models.card import known_kinds
+from knuckle_models.learning.new_kind import NewKind
+from knuckle_models.packs.manifest import MANIFEST_FILE
 from knuckle_models.packs.pack import Pack
-from knuckle_models.runtime import Array
-from knuckle_training.datasets import Label, Picture
+from knuckle_training.datasets import By, Label, Picture
+from knuckle_training.datasets.picture import Box
 from knuckle_vision.reading import Reading, Status
 from knuckle_vision.still.examiner import Examiner
 from knuckle_vision.still.reader import Reader
 
-LEAST_SCORE = 0.3  # the segmenter's, for a piece of a new kind: deleting a box is quicker than drawing one
 NO_VALUE = ""
-
-
-class _AnyPiece(Classifier):
-    """Stands in for the model that a new kind lacks, so that the segmenter alone decides what is a piece."""
-
-    def __init__(self, kind: str) -> None:
-        self.card = Card(kind, "classifier", "crops", [NO_VALUE])
-
-    def __call__(self, crops: Array) -> Verdicts:
-        states = [{"ok": 1 - LEAST_SCORE, "none": LEAST_SCORE}.get(state, 0) for state in STATES]
-        rows = len(crops)
-        return Verdicts(np.ones((rows, 1)), np.tile(states, (rows, 1)), np.zeros((rows, 0)), np.zeros((rows, 2)))
+SAME_BOX = 0.4  # of two boxes' joint area
 
 
 class Readers:
@@ -43,23 +31,60 @@ class Readers:
             return Reader(pieces, self.threads, packs=self._packs)
         reader = Reader("d6", self.threads)
         reader.kinds, reader.values = [pieces], {pieces: []}
-        reader.examiner = Examiner([_AnyPiece(pieces)])
+        reader.examiner = Examiner([NewKind(pieces, [NO_VALUE], self.threads)])
         return reader
 
 
-def proposed(picture: Picture, reading: Reading) -> Picture:
-    """The picture with the reading as its labels. An unsure reading is less sure than any other."""
+def name_of(reader: Reader) -> str:
+    """Differs between readers of other kinds, or with other packs."""
+    packs = (f"pack {zlib.crc32((pack.folder / MANIFEST_FILE).read_bytes()):08x}" for pack in reader.packs)
+    return ", ".join([*reader.kinds, *packs])
+
+
+def is_begun(picture: Picture) -> bool:
+    """Whether a person or an import has had a hand in it."""
+    return picture.edited or bool(picture.unboxed) or any(label.by is not By.MODEL for label in picture.labels)
+
+
+def is_open(picture: Picture) -> bool:
+    """Whether there is anything left in it for a model to propose."""
+    return not picture.confirmed and (not is_begun(picture) or any(label.by is By.MODEL for label in picture.labels))
+
+
+def is_sure_of_count(picture: Picture) -> bool:
+    return not picture.partial and (picture.sureness or 0) > 0.5
+
+
+def proposed(picture: Picture, reading: Reading, by: str = "") -> Picture:
+    """The picture with the reading as its labels. One that is begun keeps its boxes, and whatever is confirmed."""
     labels = []
     for piece in reading.pieces:
         left, top, right, bottom = piece.box
         if left < right and top < bottom:
             label = Label.proposing(piece)
             labels.append(replace(label, value=None, confidence=None) if piece.value == NO_VALUE else label)
-    is_sure = reading.status is Status.OK
-    may_lack_one = not is_sure and not any(piece.doubt for piece in reading.pieces)
-    sureness = (is_sure + least_confidence(labels)) / 2 if all(label.value for label in labels) else 0
-    return replace(picture, labels=tuple(labels), contact=reading.contact, partial=may_lack_one, sureness=sureness)
+    if is_begun(picture):
+        kept = tuple(_as_read(label, labels) for label in picture.labels)
+        partial = picture.partial or picture.proposed_by != by or len(labels) > len(kept)
+        return rated(replace(picture, labels=kept, partial=partial, proposed_by=by))
+    is_sure = reading.status is Status.OK and all(label.value for label in labels)
+    return rated(replace(picture, labels=tuple(labels), contact=reading.contact, partial=not is_sure, proposed_by=by))
 
 
-def least_confidence(labels: Sequence[Label]) -> float:
-    return min((1 if label.confirmed else label.confidence or 0 for label in labels), default=0)
+def rated(picture: Picture) -> Picture:
+    """A picture that may lack a piece is less sure than any other."""
+    least = min((1 if label.confirmed else label.confidence or 0 for label in picture.labels), default=0)
+    return replace(picture, sureness=round(((not picture.partial) + least) / 2, 4))
+
+
+def overlap(a: Box, b: Box) -> float:
+    """The share of their joint area that two boxes have in common."""
+    shared = max(0, min(a[2], b[2]) - max(a[0], b[0])) * max(0, min(a[3], b[3]) - max(a[1], b[1]))
+    return shared / ((a[2] - a[0]) * (a[3] - a[1]) + (b[2] - b[0]) * (b[3] - b[1]) - shared)
+
+
+def _as_read(label: Label, read: Sequence[Label]) -> Label:
+    same = max(read, key=lambda other: overlap(label.box, other.box), default=None)
+    if label.by is not By.MODEL or same is None or overlap(label.box, same.box) < SAME_BOX:
+        return label
+    return replace(label, kind=same.kind, value=same.value, confidence=same.confidence)

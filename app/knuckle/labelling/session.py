@@ -1,44 +1,49 @@
-"""A data set being labelled: every change goes through here, to the disk, the worklist and the undo list."""
+"""A data set being labelled: every change goes through here, to the disk, the worklist and the history."""
 
 import threading
 import zlib
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 
-from knuckle.labelling.changes import Change, CropLabel
+from knuckle.errors import Stale
+from knuckle.labelling.changes import Change, Mark
+from knuckle.labelling.history import History
 from knuckle.labelling.kinds import as_spelled
-from knuckle.labelling.worklist import Worklist
+from knuckle.labelling.worklist import Pile, Worklist
+from knuckle.web.changes import Sent
 from knuckle_training.datasets import DataSet, DataSetError, Picture
+from knuckle_training.datasets.folder import Edit
+from knuckle_training.datasets.names import counted
 from knuckle_training.datasets.pixels import Pixels
 
-MOST_UNDOS = 500
-TIDIED = 3  # pictures that are remembered for the boxes deleted from them
 ON_SHOW = 4  # the pictures shown last may be on somebody's screen, so no model changes them
 
 
-class Stale(DataSetError):
-    """The page acted on a picture that has changed or gone since it was shown."""
-
-
-def revision(picture: Picture) -> int:
+def revision(picture: Picture) -> str:
     """Differs whenever what the page shows of the labels does, and outlasts a restart."""
-    labels = [(label.kind, label.value, *map(float, label.box)) for label in picture.labels]
-    return zlib.crc32(repr((labels, picture.contact)).encode())
+    labels = [(label.kind, label.value, label.confirmed, *map(float, label.box)) for label in picture.labels]
+    return str(zlib.crc32(repr((labels, picture.contact, picture.confirmed)).encode()))
 
 
 class Session:
-    """Hold `lock` to read `dataset` or `worklist` while others may be changing them."""
+    """Hold `lock` to read `dataset`, `worklist` or `history`, and be `changing` to change them."""
 
     def __init__(self, dataset: DataSet) -> None:
-        self.dataset, self.worklist = dataset, Worklist(dataset)
+        self.dataset, self.worklist, self.history = dataset, Worklist(dataset), History(dataset)
         self.lock = threading.RLock()
-        self._undos: deque[list[Picture]] = deque(maxlen=MOST_UNDOS)
         self._on_show: deque[str] = deque(maxlen=ON_SHOW)
-        self._tidied: deque[str] = deque(maxlen=TIDIED)
+        dataset.on_change = self.worklist.replace
 
-    @property
-    def can_undo(self) -> bool:
-        return bool(self._undos)
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        with self.lock, self.dataset.locked():
+            yield
+
+    def catch_up(self) -> None:
+        with self.lock:
+            self.dataset.catch_up()
 
     def picture(self, picture_id: str) -> Picture:
         if (picture := self.dataset.get(picture_id)) is None:
@@ -54,10 +59,6 @@ class Session:
     def is_on_show(self, picture_id: str) -> bool:
         return picture_id in self._on_show
 
-    def tidied(self) -> list[Picture]:
-        """The latest pictures that lost a proposed box and are confirmed."""
-        return [picture for picture in map(self.dataset.get, self._tidied) if picture and picture.confirmed]
-
     def next_id(self) -> str | None:
         with self.lock:
             return next(iter(self.worklist), None)
@@ -67,72 +68,57 @@ class Session:
             self.worklist.skip(self.picture(picture_id))
 
     def add(self, pixels: Pixels, picture: Picture) -> None:
-        with self.lock:
-            if self.dataset.get(pixels.digest()) is None:
-                self.worklist.add(self.dataset.add(pixels, as_spelled(self.dataset, picture))[0])
+        with self.changing():
+            if not self.dataset.is_discarded(pixels.digest()):
+                self.dataset.add(pixels, as_spelled(self.dataset, picture))
 
-    def change(self, picture_id: str, seen_revision: int, change: Change) -> None:
-        with self.lock:
-            before = self.picture(picture_id)
-            if revision(before) != seen_revision:
-                raise Stale("This picture was changed elsewhere. Here it is as it is now.")
-            self._save_change(self._checked(change.apply(before)))
-            self._undos.append([before])
+    def change(self, picture_id: str, sent: Sent, change: Change) -> None:
+        with self.changing():
+            before = self._as_seen(picture_id, sent)
+            self.history.do(f"{change.words()} {before.name}", self._edit([change.apply(before)]))
 
-    def judge(self, verdicts: Sequence[CropLabel]) -> None:
-        """All of them are one step to undo."""
-        with self.lock:
+    def mark(self, marks: Sequence[Mark], pile: Pile | None = None) -> None:
+        """All of them are one step."""
+        with self.changing():
             after: dict[str, Picture] = {}
-            for verdict in verdicts:
-                if picture := after.get(verdict.picture) or self.dataset.get(verdict.picture):
-                    after[picture.id] = self._checked(verdict.apply(picture))
-            if after:
-                self._undos.append([*map(self.picture, after)])
-            for picture in after.values():
-                self._save_change(picture)
+            for mark in marks:
+                picture = after.get(mark.picture) or self.dataset.get(mark.picture)
+                if picture and any(label.box == mark.box for label in picture.labels):
+                    after[picture.id] = mark.apply(picture)
+            if not after:
+                raise Stale("That box is no longer there. Here are the crops as they are now.")
+            one = f"{marks[0].words()} {next(iter(after.values())).name}"
+            what = one if len(marks) == 1 else f"confirming {counted(len(marks), 'crop')}"
+            self.history.do(what, self._edit([*after.values()]), pile)
 
-    def discard(self, picture_id: str) -> None:
-        with self.lock:
-            picture = self.picture(picture_id)
-            self.dataset.remove(picture)
-            self.worklist.remove(picture)
-            self._undos.append([picture])
-
-    def undo(self) -> str:
-        """Take back the last change, and give the id of a picture that it touched."""
-        with self.lock:
-            if not self._undos:
-                raise DataSetError("There is nothing to undo.")
-            for picture in self._undos[-1]:
-                self._save(picture)
-            return self._undos.pop()[0].id
+    def discard(self, picture_id: str, sent: Sent) -> None:
+        with self.changing():
+            picture = self._as_seen(picture_id, sent)
+            self.history.do(f"discarding {picture.name}", Edit(removed=(picture,)))
 
     def propose(self, before: Picture, after: Picture) -> bool:
-        """Store a model's work on `before`, unless a person has changed the picture meanwhile."""
-        with self.lock:
-            unchanged = self.dataset.get(before.id) is before
-            if unchanged and after != before:
-                self._save(as_spelled(self.dataset, after))
-            return unchanged
+        """Store a model's work on `before`, unless the picture or its kinds have changed meanwhile.
 
-    def _checked(self, picture: Picture) -> Picture:
-        for label in picture.labels:
+        A value that is no class any more is left out, or saving would bring that class back.
+        """
+        if after == before:
+            return True
+        with self.changing():
+            kinds, labels = self.dataset.kinds, as_spelled(self.dataset, after).labels
+            if self.dataset.get(before.id) != before or any(label.kind not in kinds for label in labels):
+                return False
+            labels = tuple(one if one.value in kinds[one.kind] else replace(one, value=None) for one in labels)
+            self.dataset.save(replace(after, labels=labels))
+            return True
+
+    def _as_seen(self, picture_id: str, sent: Sent) -> Picture:
+        picture = self.picture(picture_id)
+        sent.require(revision(picture), "This picture was changed elsewhere. Here it is as it is now.")
+        return picture
+
+    def _edit(self, pictures: Sequence[Picture]) -> Edit:
+        for label in (label for picture in pictures for label in picture.labels):
             values = self.dataset.kinds.get(label.kind)
             if values is None or label.value not in (None, *values):
                 raise DataSetError(f"The set has no class {label.value!r} of the kind {label.kind!r}.")
-        return picture
-
-    def _save_change(self, picture: Picture) -> None:
-        lost_a_box = len(picture.labels) < len(self.picture(picture.id).labels)
-        self._save(picture)
-        if lost_a_box and picture.id not in self._tidied:
-            self._tidied.append(picture.id)
-
-    def _save(self, picture: Picture) -> None:
-        before = self.dataset.get(picture.id)
-        if before is None:
-            self.dataset.restore(picture)
-        else:
-            self.dataset.save(picture)
-            self.worklist.remove(before)
-        self.worklist.add(picture)
+        return Edit(tuple(replace(one, edited=True) for one in pictures if one != self.dataset.get(one.id)))

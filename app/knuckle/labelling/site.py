@@ -7,20 +7,25 @@ from typing import Annotated
 from fastapi import APIRouter, Body, FastAPI, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse
+from pydantic import FiniteFloat
 from starlette.types import ASGIApp
 
+from knuckle.errors import Stale
 from knuckle.labelling.assistant import Assistant
-from knuckle.labelling.changes import Change, CropLabel
-from knuckle.labelling.kinds import name_classes, typed_values
+from knuckle.labelling.changes import Change, Draw, Mark
+from knuckle.labelling.kinds import odd_one_out, typed_values, with_classes
 from knuckle.labelling.live import Live
-from knuckle.labelling.session import Session, Stale
-from knuckle.labelling.views import View, grid_view, picture_view, set_view, thumbnail
+from knuckle.labelling.session import Session
+from knuckle.labelling.views import View, Views, thumbnail
 from knuckle.labelling.worklist import Pile
+from knuckle.web.changes import SentHeaders
 from knuckle.web.guard import Guard, refusal
 from knuckle.web.static_files import mount_static
 from knuckle.web.tokens import Tokens
 from knuckle_models.card import ModelError
 from knuckle_models.runtime import Array
+from knuckle_training.datasets.classes import Name, Plan, removing, renaming
+from knuckle_training.datasets.folder import Edit
 from knuckle_training.datasets.names import kind_name
 from knuckle_vision.errors import InputError
 from knuckle_vision.media.pictures import check_file
@@ -33,9 +38,10 @@ _STATUSES = {InputError: 400, ModelError: 400, Stale: 409}
 def build_site(
     assistant: Assistant, live: Live | None = None, tokens: Tokens | None = None, lan: bool = False
 ) -> ASGIApp:
-    site = FastAPI(openapi_url=None)
+    site, views = FastAPI(openapi_url=None), Views(assistant, live)
     site.add_api_route("/", lambda: FileResponse(STATIC / "index.html"), methods=["GET", "HEAD"])
-    site.include_router(_label_routes(assistant, live), prefix="/api")
+    for routes in _browsing_routes, _picture_routes, _class_routes:
+        site.include_router(routes(assistant, views), prefix="/api")
     site.include_router(_pixel_routes(assistant.session), prefix="/api")
     mount_static(site, STATIC)
     for error, status in _STATUSES.items():
@@ -48,75 +54,131 @@ def _refuse(status: int, _: Request, error: Exception) -> Response:
     return refusal(status, error)
 
 
-def _label_routes(assistant: Assistant, live: Live | None) -> APIRouter:
+def _browsing_routes(assistant: Assistant, views: Views) -> APIRouter:
     routes, session = APIRouter(), assistant.session
-
-    def showing(picture_id: str | None, refresh: bool = True) -> View:
-        """A picture that is being worked on is not refreshed, or its values would change under the person's eyes."""
-        if picture_id and refresh:
-            assistant.refresh(picture_id)
-        return {"picture": picture_id and picture_view(session.show(picture_id))} | summary()
-
-    @routes.get("/set")
-    def summary() -> View:
-        return {"set": set_view(assistant, live)}
-
-    @routes.get("/next")
-    def next_picture() -> View:
-        return showing(session.next_id())
+    routes.get("/set")(views.summary)
+    routes.get("/next")(views.next_picture)
+    routes.get("/find")(views.found)
 
     @routes.get("/beside")
     def beside(picture: str | None = None, step: int = 1) -> View:
         with session.lock:
             found = session.worklist.beside(session.dataset.get(picture or ""), step)
-        return showing(found)
+        return views.showing(found)
+
+    @routes.get("/disputed")
+    def disputed() -> View:
+        found = assistant.second_look.picture_ids()
+        return views.showing(found[0]) if found else views.next_picture()
 
     @routes.get("/pictures/{picture_id}")
     def one_picture(picture_id: str) -> View:
-        return showing(picture_id)
+        session.catch_up()
+        return views.showing(picture_id)
+
+    @routes.get("/crops")
+    def crops(kind: str, confirmed: bool, value: str | None = None, page: Annotated[int, Query(ge=0)] = 0) -> View:
+        return views.grid(Pile(kind, value, confirmed), page)
+
+    return routes
+
+
+def _picture_routes(assistant: Assistant, views: Views) -> APIRouter:
+    routes, session = APIRouter(), assistant.session
 
     @routes.post("/pictures/{picture_id}")
-    def change(picture_id: str, revision: Annotated[int, Body()], change: Annotated[Change, Body()]) -> View:
-        session.change(picture_id, revision, change)
-        return next_picture() if change.do == "accept" else showing(picture_id, refresh=False)
+    def change(picture_id: str, sent: SentHeaders, change: Annotated[Change, Body()]) -> View:
+        session.change(picture_id, sent, change)
+        return views.next_picture() if change.do == "accept" else views.showing(picture_id, refresh=False)
+
+    @routes.post("/pictures/{picture_id}/outline")
+    def outline(
+        picture_id: str,
+        sent: SentHeaders,
+        kind: Annotated[str, Body()],
+        point: Annotated[tuple[FiniteFloat, FiniteFloat], Body()],
+    ) -> View:
+        label = assistant.outline(session.picture(picture_id), kind, point)
+        draw = Draw(do="draw", kind=kind, box=label.box, outline=label.outline, value=label.value)
+        return change(picture_id, sent, draw)
 
     @routes.post("/pictures/{picture_id}/skip")
     def skip(picture_id: str) -> View:
         session.skip(picture_id)
-        return next_picture()
+        return views.next_picture()
 
     @routes.post("/pictures/{picture_id}/discard")
-    def discard(picture_id: str) -> View:
-        session.discard(picture_id)
-        return next_picture()
-
-    @routes.post("/undo")
-    def undo() -> View:
-        return showing(session.undo(), refresh=False)
-
-    @routes.get("/crops")
-    def crops(kind: str, confirmed: bool, value: str | None = None, page: Annotated[int, Query(ge=0)] = 0) -> View:
-        return grid_view(session, Pile(kind, value, confirmed), page) | summary()
+    def discard(picture_id: str, sent: SentHeaders) -> View:
+        session.discard(picture_id, sent)
+        return views.next_picture()
 
     @routes.post("/crops")
-    def judge(verdicts: list[CropLabel]) -> View:
-        session.judge(verdicts)
-        return summary()
+    def mark(marks: list[Mark], pile: Annotated[Pile | None, Body()] = None) -> View:
+        session.mark(marks, pile)
+        return views.summary()
 
-    @routes.post("/kinds")
-    def name_kind(name: Annotated[str, Body()], values: str = Body(""), again: bool = Body(False)) -> View:
-        kind = name if name in session.dataset.kinds else kind_name(name)
-        with session.lock:
-            name_classes(session.dataset, kind, typed_values(values))
-        if again or kind not in assistant.pieces.split(","):
-            assistant.use(kind, again)
-        return summary()
+    @routes.post("/undo")
+    def undo(sent: SentHeaders) -> View:
+        with session.changing():
+            return views.after(session.history.undo(sent), "Undid")
+
+    @routes.post("/redo")
+    def redo(sent: SentHeaders) -> View:
+        with session.changing():
+            return views.after(session.history.redo(sent), "Redid")
 
     @routes.post("/snap")
     def snap() -> View:
-        if live is None:
+        if views.live is None:
             raise InputError("There is no camera. Start `knuckle label` with --camera auto.")
-        return showing(live.snap())
+        return views.showing(views.live.snap())
+
+    return routes
+
+
+def _class_routes(assistant: Assistant, views: Views) -> APIRouter:
+    routes, session, dataset = APIRouter(), assistant.session, assistant.session.dataset
+
+    def planned(kind: str, value: str | None, to: str | None) -> Plan:
+        """Without `to`, it is removed."""
+        old = Name(kind, value)
+        if to is None:
+            return removing(dataset, old)
+        return renaming(dataset, old, Name(to) if value is None else Name(kind, to))
+
+    @routes.get("/typed")
+    def typed(values: str) -> View:
+        found = typed_values(values)
+        return {"values": found, "odd": odd_one_out(found)}
+
+    @routes.post("/kinds")
+    def name_kind(name: Annotated[str, Body()], values: str = Body(""), again: bool = Body(False)) -> View:
+        with session.changing():
+            kind = name if name in dataset.kinds else kind_name(name)
+            kinds = dataset.kinds | {kind: with_classes(dataset, kind, typed_values(values))}
+            session.history.do(f"naming classes of {kind}", Edit(kinds=kinds))
+        if again or kind not in assistant.pieces.split(","):
+            assistant.use(kind, again)
+        return views.summary()
+
+    @routes.get("/classes")
+    def preview(kind: str, value: str | None = None, to: str | None = None) -> View:
+        with session.lock:
+            plan = planned(kind, value, to)
+        return {"words": plan.words, "merges": plan.merges, "seen": plan.digest}
+
+    @routes.post("/classes")
+    def change_class(
+        sent: SentHeaders,
+        kind: Annotated[str, Body()],
+        value: Annotated[str | None, Body()] = None,
+        to: Annotated[str | None, Body()] = None,
+    ) -> View:
+        with session.changing():
+            plan = planned(kind, value, to)
+            sent.require(plan.digest, f"The set has changed meanwhile. {plan.words}")
+            session.history.do(plan.doing, plan.edit)
+        return views.summary()
 
     return routes
 
@@ -135,7 +197,8 @@ def _pixel_routes(session: Session) -> APIRouter:
 
     @routes.get("/pictures/{picture_id}/crop")
     def crop(picture_id: str, box: Annotated[list[float], Query()]) -> Response:
-        for label in session.picture(picture_id).labels:
+        picture = session.picture(picture_id)
+        for label in *picture.labels, *picture.rejected:
             if list(label.box) == box:
                 return Response(thumbnail(pixels(picture_id), label.box), media_type="image/jpeg")
         raise Stale("That box is no longer there.")

@@ -1,66 +1,105 @@
 """What the page is told."""
 
+import heapq
+from collections.abc import Sequence
 from typing import Any
 
 import cv2
 
 from knuckle.labelling.assistant import Assistant
+from knuckle.labelling.history import Step
 from knuckle.labelling.live import Live
-from knuckle.labelling.session import Session, revision
+from knuckle.labelling.session import revision
 from knuckle.labelling.worklist import Pile
 from knuckle_models.runtime import Array
 from knuckle_training.datasets import Picture
+from knuckle_training.datasets.names import natural_order, printable
 from knuckle_training.datasets.picture import Box
 from knuckle_vision.media.resizing import shrink
 
 View = dict[str, Any]
 
-GRID_CROPS = 50
+GRID_CROPS, MOST_FOUND = 50, 30
 THUMB_PX = 160
 THUMB_MARGIN = 1.3  # enough to show whether the box fits
 
 
-def set_view(assistant: Assistant, live: Live | None) -> View:
-    session = assistant.session
+class Views:
+    def __init__(self, assistant: Assistant, live: Live | None) -> None:
+        self._assistant, self._session, self.live = assistant, assistant.session, live
 
-    def counts(kind: str, value: str | None) -> View:
-        confirmed, proposed = (session.worklist.counts[Pile(kind, value, state)] for state in (True, False))
-        return {"value": value, "confirmed": confirmed, "proposed": proposed}
+    def summary(self) -> View:
+        session, assistant = self._session, self._assistant
+        with session.lock:
+            session.catch_up()
+            assistant.follow_kinds()
+            history = session.history
+            summary = {
+                "name": printable(session.dataset.folder.absolute().name),
+                "pictures": len(session.dataset),
+                "waiting": len(session.worklist),
+                "disputed": len(assistant.second_look.picture_ids()),
+                "kind": assistant.pieces.partition(",")[0],
+                "kinds": [self._kind(kind, values) for kind, values in session.dataset.kinds.items()],
+                "undo": _step(history.done),
+                "redo": _step(history.undone),
+                "camera": self.live and {"trouble": self.live.trouble},
+            }
+        return {"set": summary}
 
-    with session.lock:
-        kinds = [
-            {"name": kind, "classes": [counts(kind, value) for value in values], "no_value": counts(kind, None)}
-            for kind, values in session.dataset.kinds.items()
+    def showing(self, picture_id: str | None, refresh: bool = True) -> View:
+        """A picture that is being worked on is not refreshed, or its values would change under the person's eyes."""
+        if picture_id and refresh:
+            self._assistant.refresh(picture_id)
+        return {"picture": picture_id and self._picture(self._session.show(picture_id))} | self.summary()
+
+    def next_picture(self) -> View:
+        self._session.catch_up()
+        return self.showing(self._session.next_id())
+
+    def after(self, step: Step, verb: str) -> View:
+        """Where a step was made, now that it has been undone or redone."""
+        ids = [] if step.after.kinds else [key for key in step.after.pictures if self._session.dataset.get(key)]
+        shown = self.showing(ids[0], refresh=False) if ids else self.summary()
+        pile = step.pile and step.pile._asdict()
+        return shown | {"said": f"{verb} {step.what}.", "pile": pile, "pictures": len(ids)}
+
+    def grid(self, pile: Pile, page: int) -> View:
+        with self._session.lock:
+            self._session.catch_up()
+            found = self._session.worklist.least_sure_in(pile, (page + 1) * GRID_CROPS + 1)[page * GRID_CROPS :]
+        crops = [{"picture": picture.id, "name": picture.name, "box": label.box} for picture, label in found]
+        return {"crops": crops[:GRID_CROPS], "more": len(crops) > GRID_CROPS} | self.summary()
+
+    def found(self, name: str) -> View:
+        """The pictures that have this in their names."""
+        with self._session.lock:
+            pictures = [picture for picture in self._session.dataset if name.casefold() in picture.name.casefold()]
+        first = heapq.nsmallest(MOST_FOUND, pictures, lambda picture: natural_order(picture.name))
+        rows = [{"id": picture.id, "name": picture.name, "confirmed": picture.confirmed} for picture in first]
+        return {"found": rows, "count": len(pictures)}
+
+    def _kind(self, kind: str, values: Sequence[str]) -> View:
+        def counts(value: str | None) -> View:
+            confirmed, proposed = (self._session.worklist.counts[Pile(kind, value, state)] for state in (True, False))
+            return {"value": value, "confirmed": confirmed, "proposed": proposed}
+
+        return {"name": kind, "classes": [*map(counts, values)], "no_value": counts(None)}
+
+    def _picture(self, picture: Picture) -> View:
+        labels = [
+            {name: getattr(label, name) for name in ("kind", "value", "box", "by", "confirmed", "outline")}
+            | {"confidence": label.confidence, "dispute": dispute and dispute._asdict()}
+            for label in picture.labels
+            for dispute in [self._assistant.second_look.of(picture, label)]
         ]
-        return {
-            "name": session.dataset.folder.absolute().name.encode(errors="replace").decode(),
-            "pictures": len(session.dataset),
-            "waiting": len(session.worklist),
-            "kind": assistant.pieces.partition(",")[0],
-            "kinds": kinds,
-            "can_undo": session.can_undo,
-            "camera": live and {"trouble": live.trouble},
-        }
+        plain = {name: getattr(picture, name) for name in ("id", "name", "width", "height", "contact", "confirmed")}
+        unboxed = [face.value for face in picture.unboxed]
+        return plain | {"labels": labels, "unboxed": unboxed, "revision": revision(picture)}
 
 
-def picture_view(picture: Picture) -> View:
-    labels = [
-        {name: getattr(label, name) for name in ("kind", "value", "box", "confirmed", "confidence")}
-        for label in picture.labels
-    ]
-    plain = {name: getattr(picture, name) for name in ("id", "name", "width", "height", "contact", "confirmed")}
-    return plain | {
-        "labels": labels,
-        "unboxed": [face.value for face in picture.unboxed],
-        "revision": revision(picture),
-    }
-
-
-def grid_view(session: Session, pile: Pile, page: int) -> View:
-    with session.lock:
-        found = session.worklist.least_sure_in(pile, (page + 1) * GRID_CROPS + 1)[page * GRID_CROPS :]
-    crops = [{"picture": picture.id, "name": picture.name, "box": label.box} for picture, label in found]
-    return {"crops": crops[:GRID_CROPS], "more": len(crops) > GRID_CROPS}
+def _step(steps: Sequence[Step]) -> View | None:
+    return {"id": steps[-1].id, "what": steps[-1].what} if steps else None
 
 
 def thumbnail(bgr: Array, box: Box) -> bytes:

@@ -1,5 +1,6 @@
 """Renames, merges and removes a data set's classes and kinds."""
 
+import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -27,10 +28,27 @@ class Name(NamedTuple):
 class Plan:
     """A change that has not been made yet. `DataSet.apply` makes it."""
 
-    what: str  # such as 'rename the kind "piece" to "d20"'
+    verb: str  # rename, merge or remove
+    what: str  # such as 'the kind "piece" to the kind "d20"'
     effect: str
     edit: Edit
-    merges: bool = False
+
+    @property
+    def merges(self) -> bool:
+        return self.verb == "merge"
+
+    @property
+    def words(self) -> str:
+        return f"This will {self.verb} {self.what}: {self.effect}."
+
+    @property
+    def doing(self) -> str:
+        return f"{self.verb[:-1]}ing {self.what}"
+
+    @property
+    def digest(self) -> str:
+        """Names what it does, though not to how many labels."""
+        return str(zlib.crc32(self.doing.encode()))
 
 
 def parse_name(dataset: DataSet, text: str) -> Name:
@@ -59,15 +77,16 @@ def renaming(dataset: DataSet, old: Name, new: Name) -> Plan:
 
     def rename(picture: Picture) -> Picture:
         labels = tuple(changed(label) if old.covers(label) else label for label in picture.labels)
-        return replace(picture, labels=labels, unboxed=tuple(map(moved, picture.unboxed)))
+        rejected = tuple(changed(label) if old.covers(label) else label for label in picture.rejected)
+        return replace(picture, labels=labels, unboxed=tuple(map(moved, picture.unboxed)), rejected=rejected)
 
     merges = _has(dataset, new)
     faces = [Face(kind, value) for kind, values in dataset.kinds.items() for value in values]
     faces = [*map(moved, sorted(faces, key=lambda face: merges and old.covers(face)))]
     names = [new.kind if Name(kind) == old else kind for kind in dataset.kinds] + [new.kind]
     kinds = {kind: tuple(dict.fromkeys(face.value for face in faces if face.kind == kind)) for kind in names}
-    what = f"merge {old} into {new}" if merges else f"rename {old} to {new}"
-    return Plan(what, f"{_extent(dataset, old)} will change", _edit(dataset, old, rename, kinds), merges)
+    verb, what = ("merge", f"{old} into {new}") if merges else ("rename", f"{old} to {new}")
+    return Plan(verb, what, f"{_extent(dataset, old)} will change", _edit(dataset, old, rename, kinds))
 
 
 def removing(dataset: DataSet, name: Name) -> Plan:
@@ -81,7 +100,8 @@ def removing(dataset: DataSet, name: Name) -> Plan:
             if name.value is not None or not name.covers(label)
         )
         unboxed = tuple(face for face in picture.unboxed if not name.covers(face))
-        return replace(picture, labels=labels, unboxed=unboxed, confirmed=False, partial=True, sureness=0)
+        kept = replace(picture, labels=labels, unboxed=unboxed, edited=picture.edited or picture.confirmed)
+        return replace(kept, confirmed=False, partial=True, sureness=0)
 
     kinds = {
         kind: tuple(value for value in values if not name.covers(Face(kind, value)))
@@ -90,7 +110,7 @@ def removing(dataset: DataSet, name: Name) -> Plan:
     }
     fate = "be deleted" if name.value is None else "be left without a value"
     effect = f"{_extent(dataset, name)} will {fate}, and those pictures will wait to be confirmed again"
-    return Plan(f"remove {name}", effect, _edit(dataset, name, remove, kinds))
+    return Plan("remove", str(name), effect, _edit(dataset, name, remove, kinds))
 
 
 def _spelled(dataset: DataSet, name: Name) -> Name:

@@ -71,6 +71,7 @@ class Picture:
     fingerprint: str = ""  # a tiny thumbnail, for spotting near-twins
     proposed_by: str = ""  # the kinds and packs that were last asked for its labels
     edited: bool = False  # a person has changed it, so no model may replace its boxes or contact
+    rejected: tuple[Label, ...] = ()  # what a model outlined and a person deleted
 
     @property
     def id(self) -> str:

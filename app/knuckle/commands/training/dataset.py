@@ -164,8 +164,7 @@ def _renaming(dataset: "DataSet", old_text: str, new_text: str, merges: bool) ->
     new = Name(kind, value) if colon else Name(kind) if old.value is None else Name(old.kind, new_text)
     plan = renaming(dataset, old, new)
     if plan.merges != merges:
-        verb = "merge" if plan.merges else "rename"
-        fail(f"That would {plan.what}. If you mean to, use `knuckle dataset {verb}`.", WRONG_USAGE)
+        fail(f"That would {plan.verb} {plan.what}. If you mean to, use `knuckle dataset {plan.verb}`.", WRONG_USAGE)
     return plan
 
 
@@ -175,7 +174,7 @@ def _change(folder: Path, plan_for: "Callable[[DataSet], Plan]", yes: bool) -> N
 
     try:
         plan = plan_for(dataset := DataSet.open(folder))
-        out.print(f"This will {plan.what}: {plan.effect}.", soft_wrap=True)
+        out.print(plan.words, soft_wrap=True)
         if not yes:
             typer.confirm("Go on?", abort=True)
         with dataset.locked():

@@ -65,15 +65,15 @@ def label(
             listener = None if add_only else stack.enter_context(listen(port, lan))
             camera = None if source is None else open_camera(_or_demo(source))
             dataset = DataSet.open(folder, create=True)
-            pieces = pieces or usual_kind(dataset)
+            again, pieces = bool(pieces or packs), pieces or usual_kind(dataset)
             gatherer = Gatherer(dataset, readers.open(pieces), profile, faults=list(dataset.faults))
             if pieces not in readers.known and "," not in pieces and not as_json:
                 out.print(f"No model reads {pieces} yet, so boxes are proposed first and values later.")
             for kind, values in gatherer.reader.values.items():
                 name_classes(dataset, kind, map(str, values))
-            _gather(gatherer, names or [], data_folder(data) if from_table or data else None, as_json)
+            _gather(gatherer, names or [], data_folder(data) if from_table or data else None, again, as_json)
             if listener and (len(dataset) or camera or not gatherer.faults):
-                assistant = Assistant(Session(dataset), readers, pieces)
+                assistant = Assistant(Session(dataset), readers, pieces, profile)
                 live = None if camera is None else Live(camera, assistant, profile)
                 serve(assistant, live, listener, lan, not no_browser)
     except (InputError, ModelError, AppError) as error:
@@ -113,12 +113,15 @@ def _add_table(gatherer: "Gatherer", folder: Path) -> None:
         gatherer.faults.append(str(error))
 
 
-def _gather(gatherer: "Gatherer", names: list[str], table: Path | None, as_json: bool) -> None:
+def _gather(gatherer: "Gatherer", names: list[str], table: Path | None, again: bool, as_json: bool) -> None:
     from knuckle.labelling.gathering import find_files
+    from knuckle_training.datasets.folder import REMOVED
 
     with progress_bar() as progress:
         for path in progress.track(find_files(names), description="Adding"):
             gatherer.add_file(path)
+        for picture in progress.track(gatherer.outdated() if again else [], description="Proposing again"):
+            gatherer.propose_again(picture)
     if table is not None:
         _add_table(gatherer, table)
     for fault in gatherer.faults:
@@ -130,3 +133,8 @@ def _gather(gatherer: "Gatherer", names: list[str], table: Path | None, as_json:
     else:
         news = f"{added:,} added, {duplicates:,} there already; " if names or table else ""
         out.print(f"Pictures: {news}{waiting:,} of {total:,} to confirm.")
+        if gatherer.discarded:
+            removed = gatherer.dataset.folder / REMOVED
+            out.print(f"Left out, as discarded earlier: {gatherer.discarded:,}. Delete {removed} to let them in again.")
+        if gatherer.again:
+            out.print(f"Proposed again, as {', '.join(gatherer.reader.kinds)}: {gatherer.again:,}.")

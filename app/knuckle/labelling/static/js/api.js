@@ -1,6 +1,14 @@
 // Talks to `knuckle label`.
 
-const token = new URLSearchParams(location.hash.slice(1)).get("token");
+import { Refusal, sendChange } from "/static/shared/changes.js";
+import { notify } from "./state.js";
+
+const linked = (name) => new URLSearchParams(location.hash.slice(1)).get(name);
+const token = linked("token");
+const headers = token ? { Authorization: `Bearer ${token}` } : {};
+const SILENT = "knuckle label does not answer. Start it again to go on.";
+
+export const linkedPicture = linked("picture");
 addEventListener("hashchange", () => location.reload());
 
 /** An address under /api. `query` is a list of pairs, and those without a value are left out. */
@@ -9,15 +17,14 @@ export function address(path, query = []) {
   return `/api/${path}${pairs.length ? "?" : ""}${new URLSearchParams(pairs)}`;
 }
 
-async function ask(url, options = {}) {
-  const headers = { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) };
-  const response = await fetch(url, { headers, ...options }).catch(() => {
-    throw new Error(`${options.method ? "Not saved: " : ""}knuckle label does not answer. Start it again to go on.`);
-  });
+export async function get(path, query) {
+  const response = await fetch(address(path, query), { headers }).catch(() => Promise.reject(new Error(SILENT)));
   const answer = await response.json().catch(() => ({}));
   if (response.ok) return answer;
-  throw Object.assign(new Error(answer.message ?? `That failed (${response.status}).`), { status: response.status });
+  throw new Refusal(response.status, answer.message);
 }
 
-export const get = (path, query) => ask(address(path, query));
-export const post = (path, body = {}) => ask(address(path), { method: "POST", body: JSON.stringify(body) });
+const onWaiting = (isWaiting) => notify(isWaiting ? `Not saved yet: ${SILENT}` : null, "lasting");
+
+/** `seen` names what the change was meant for. */
+export const post = (path, body = {}, seen = null) => sendChange(address(path), { body, seen, headers, onWaiting });

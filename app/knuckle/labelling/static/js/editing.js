@@ -1,15 +1,15 @@
 // What can be done to the picture on show. Each of these runs inside `act`.
 
 import { get, post } from "./api.js";
-import { load } from "./stage.js";
-import { currentKind, notify, state } from "./state.js";
+import { load, photo } from "./stage.js";
+import { currentKind, newView, notify, state } from "./state.js";
 
 export const CONTACTS = ["apart", "touching", "piggyback"];
 export const SMALLEST_PX = 3;
 
 const visited = [];
 
-const doubt = (label) => (label.confirmed ? 2 : label.value === null ? -1 : (label.confidence ?? 0));
+const doubt = (label) => (label.dispute ? -2 : label.confirmed ? 2 : label.value === null ? -1 : (label.confidence ?? 0));
 const leastSure = (labels) => Math.max(0, labels.map(doubt).indexOf(Math.min(...labels.map(doubt))));
 
 /** Puts an answer from the server on show, with the least sure piece selected if the picture is another. */
@@ -19,6 +19,7 @@ export async function show({ set, picture }, remember = true) {
     if (before && remember) visited.push(before.id);
     if (picture) await load(picture).catch(() => notify(`The file of ${picture.name} is missing or damaged.`));
     state.selected = picture ? leastSure(picture.labels) : 0;
+    newView();
   }
   Object.assign(state, { set, picture });
   state.selected = Math.max(0, Math.min(state.selected, (picture?.labels.length ?? 0) - 1));
@@ -26,6 +27,11 @@ export async function show({ set, picture }, remember = true) {
 
 export const open = async (id) => show(await get(`pictures/${id}`));
 export const next = async () => show(await get("next"));
+export const secondLook = async () => {
+  Object.assign(state, { grid: null, picture: null });
+  await show(await get("disputed"));
+};
+export const reopen = () => (state.picture ? open(state.picture.id).catch(next) : next());
 export const browse = async (step) =>
   show(
     await get("beside", [
@@ -35,19 +41,20 @@ export const browse = async (step) =>
   );
 export const back = async () => visited.length && show(await get(`pictures/${visited.pop()}`), false);
 export const skip = async () => state.picture && show(await post(`pictures/${state.picture.id}/skip`));
-export const discard = async () => state.picture && show(await post(`pictures/${state.picture.id}/discard`), false);
 export const snap = async () => show(await post("snap"));
-export const undo = async () => show(await post("undo"));
 
-async function change(change) {
-  const { id, revision } = state.picture;
+/** Changes the picture as it is on the screen. If it has changed elsewhere, it is shown anew. */
+async function send(route, body, remember) {
   try {
-    await show(await post(`pictures/${id}`, { revision, change }));
+    await show(await post(`pictures/${state.picture.id}${route}`, body, state.picture.revision), remember);
   } catch (error) {
-    if (error.status === 409) await open(id).catch(next);
+    if (error.status === 409) await reopen().then(newView);
     throw error;
   }
 }
+
+const change = (body) => send("", body);
+export const discard = async () => state.picture && send("/discard", {}, false);
 
 const selectedLabel = () => state.picture?.labels[state.selected];
 
@@ -63,6 +70,7 @@ function selectMissing() {
 
 export async function accept() {
   if (!state.picture) return;
+  if (!photo().naturalWidth) throw new Error("This picture cannot be shown, so it cannot be accepted. Add its file again.");
   selectMissing();
   await change({ do: "accept" });
 }
@@ -79,6 +87,18 @@ export const moveBox = (index, box) => change({ do: "move", index, box });
 export async function drawBox(box) {
   await change({ do: "draw", kind: currentKind().name, box });
   state.selected = state.picture.labels.length - 1;
+}
+
+export async function outline(point) {
+  await send("/outline", { kind: currentKind().name, point });
+  state.selected = state.picture.labels.length - 1;
+}
+
+/** Settles a disputed label, with the model's value or without, and goes on to the next. */
+export async function settle(index, value) {
+  const { kind } = state.picture.labels[index];
+  await change(value === undefined ? { do: "keep", index } : { do: "value", index, kind, value });
+  await secondLook();
 }
 
 /** For the keyboard: a box in the middle, as large as the selected one. */

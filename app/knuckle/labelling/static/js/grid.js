@@ -1,11 +1,13 @@
-// Fifty crops of one class. A person amends those that are wrong, and confirms the lot.
+// Fifty crops of one class. A person marks those that are wrong, each saved at once, and confirms the rest.
 
 import { button, byId, html, redraw } from "/static/shared/dom.js";
 import { address, get, post } from "./api.js";
 import * as editing from "./editing.js";
-import { act, currentKind, onDraw, state } from "./state.js";
+import { act, currentKind, newView, onDraw, state } from "./state.js";
 
-// A crop's `verdict` is its value, null for what is not a piece, or undefined to leave it as it is.
+// A crop that has been marked stays in its place, with a `mark` of { value }, or NO_PIECE or LATER.
+export const NO_PIECE = { value: null };
+export const LATER = { value: null, later: true };
 
 function piles(confirmed) {
   const all = state.set.kinds.flatMap(({ name, classes, no_value }) =>
@@ -20,8 +22,8 @@ const isShown = (pile) => pile.kind === state.grid?.kind && pile.value === state
 
 async function load({ kind, value, confirmed }, page = 0) {
   const { set, crops, more } = await get("crops", Object.entries({ kind, value, confirmed, page }));
-  for (const crop of crops) crop.verdict = value ?? undefined;
   Object.assign(state, { set, selected: 0, grid: { kind, value, confirmed, page, crops, more } });
+  newView();
 }
 
 /** The same class if it has crops, else the first that has. */
@@ -42,23 +44,41 @@ export async function browse(step) {
   if (found.length) await load(found.at((found.findIndex(isShown) + step) % found.length));
 }
 
-export async function confirm() {
-  const { grid } = state;
-  const judged = grid.crops.filter(
-    (crop) => crop.verdict !== undefined && !(grid.confirmed && crop.verdict === grid.value),
-  );
-  state.set = (
-    await post(
-      "crops",
-      judged.map(({ picture, box, verdict }) => ({ picture, box, value: verdict })),
-    )
-  ).set;
-  await (grid.confirmed && !judged.length ? browse(1) : open(grid.confirmed));
+/** Those that Confirm would confirm. */
+export const unmarked = ({ crops, value, confirmed }) => (value === null || confirmed ? [] : crops.filter((crop) => !crop.mark));
+
+async function save(crops, mark) {
+  const { kind, value, confirmed } = state.grid;
+  const marks = crops.map((crop) => ({ picture: crop.picture, box: crop.box, seen: crop.mark ? crop.mark.value : value, ...mark }));
+  try {
+    state.set = (await post("crops", { marks, pile: [kind, value, confirmed] })).set;
+  } catch (error) {
+    if (error.status === 409) await open(confirmed);
+    throw error;
+  }
 }
 
-export async function undo() {
-  state.set = (await post("undo")).set;
-  await open(state.grid.confirmed);
+export async function confirm() {
+  const { grid } = state;
+  if (grid.confirmed) return browse(1);
+  if (unmarked(grid).length) await save(unmarked(grid), { value: grid.value });
+  await open();
+}
+
+/** Shows what a step of the grid's is like, now that it is undone or redone. A mark on a crop in view changes in place. */
+export async function showStep({ pile, picture, pictures }) {
+  const isHeld = pictures === 1 && isShown(pile) && state.grid.confirmed === pile.confirmed;
+  const held = isHeld ? state.grid.crops.filter((crop) => crop.picture === picture.id) : [];
+  const labelOf = (crop) => picture.labels.find((label) => String(label.box) === String(crop.box));
+  const before = JSON.stringify(held);
+  for (const crop of held) crop.mark = markOf(labelOf(crop), pile);
+  if (JSON.stringify(held) === before) await load(pile);
+}
+
+function markOf(label, pile) {
+  if (!label) return NO_PIECE;
+  if (label.by === "model" || (label.value === pile.value && label.confirmed === pile.confirmed)) return undefined;
+  return label.value === null ? LATER : { value: label.value };
 }
 
 const selectedCrop = () => state.grid.crops[state.selected];
@@ -69,17 +89,19 @@ export function select(step) {
 
 export const columns = () => getComputedStyle(byId("crops")).gridTemplateColumns.split(" ").length;
 
-/** The same verdict a second time takes it back. */
-export function judge(verdict) {
+export async function mark(mark) {
   const crop = selectedCrop();
   if (!crop) return;
-  crop.verdict = crop.verdict === verdict ? (state.grid.value ?? undefined) : verdict;
+  if (crop.mark === NO_PIECE) throw new Error("That box is deleted. Undo brings it back.");
+  await save([crop], mark);
+  crop.mark = mark;
   if (state.grid.value === null) select(1);
 }
 
 export async function openPicture() {
   const crop = selectedCrop();
   if (!crop) return;
+  state.picture = null;
   await editing.open(crop.picture);
   state.grid = null;
   state.selected = Math.max(
@@ -91,7 +113,7 @@ export async function openPicture() {
 function chooser() {
   const found = piles(state.grid.confirmed);
   const several = new Set(found.map((pile) => pile.kind)).size > 1;
-  const name = (pile) => `${several ? `${pile.kind}: ` : ""}${pile.value ?? "No value yet"} (${pile.count})`;
+  const name = (pile) => `${several ? `${pile.kind}: ` : ""}${pile.value ?? "Without a value"} (${pile.count})`;
   const options = found.map((pile) => html("option", { selected: isShown(pile) }, name(pile)));
   const onchange = ({ target }) => (act(() => load(found[target.selectedIndex])), target.blur());
   const tab = (label, confirmed) =>
@@ -111,21 +133,15 @@ function tile(crop, index) {
     [html("img", { src, alt: crop.name }), html("span.tag")],
     () => act(() => (state.selected = index)),
     "tile",
-    { tabindex: -1 },
+    { tabindex: -1, "data-control": `crop ${index}` },
   );
 }
 
-function mark(element, index) {
-  const { verdict } = state.grid.crops[index];
-  const amended = verdict !== (state.grid.value ?? undefined);
-  const looks = {
-    amended,
-    confirmed: typeof verdict === "string",
-    missing: amended && verdict === null,
-    selected: index === state.selected,
-  };
+function drawMark(element, index) {
+  const { mark } = state.grid.crops[index];
+  const looks = { amended: !!mark, confirmed: !!mark?.value, missing: mark === NO_PIECE, selected: index === state.selected };
   for (const [name, on] of Object.entries(looks)) element.classList.toggle(name, on);
-  Object.assign(element.lastChild, { hidden: !amended, textContent: verdict === null ? "none" : (verdict ?? "later") });
+  Object.assign(element.lastChild, { hidden: !mark, textContent: mark?.value ?? (mark === LATER ? "later" : "none") });
   if (looks.selected) element.scrollIntoView({ block: "nearest" });
 }
 
@@ -141,5 +157,5 @@ onDraw(() => {
     grid.crops.map(({ picture, box }) => [picture, box]),
     () => grid.crops.map(tile),
   );
-  byId("grid").querySelectorAll(".tile").forEach(mark);
+  byId("grid").querySelectorAll(".tile").forEach(drawMark);
 });

@@ -1,14 +1,19 @@
 // The keyboard. Plain letters and digits belong to the classes, so commands take Shift or another key.
 
+import { post } from "./api.js";
 import * as editing from "./editing.js";
 import * as grid from "./grid.js";
 import { valueFor } from "./hotkeys.js";
-import { isOpen, openKeys, openKinds } from "./sheets.js";
+import { openKinds } from "./kinds.js";
+import { isOpen, openFind, openKeys } from "./sheets.js";
 import { toggleCloseUp, zoomBy } from "./stage.js";
-import { act, currentKind, isBusy, state } from "./state.js";
+import { act, currentKind, isBusy, notify, state } from "./state.js";
 
 export const ZOOM_STEP = 1.5;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+const CONFIRMING = ["Enter", "Shift+X"];
+const ANYWHERE = ["Ctrl+Z", "Ctrl+Shift+Z", "Ctrl+Y", "PageUp", "PageDown", "Shift+G"];
 
 const arrows = (prefix, run) =>
   Object.fromEntries(Object.entries(ARROWS).map(([key, step]) => [prefix + key, () => run(...step)]));
@@ -57,7 +62,7 @@ const COMMANDS = {
     command("Shift+P", "Take a picture with the camera", { "Shift+P": editing.snap }),
   ],
   "In the grid": [
-    command("Enter", "Confirm the crops as they are marked", { Enter: grid.confirm }),
+    command("Enter", "Confirm the crops that have no mark", { Enter: grid.confirm }),
     command(
       "Arrows",
       "Select a crop",
@@ -65,21 +70,43 @@ const COMMANDS = {
       true,
     ),
     command("1 2 3 … q w e", "Mark it with another value"),
-    command("Delete", "Mark it as no piece", { Delete: () => grid.judge(null), Backspace: () => grid.judge(null) }),
-    command("Space", "Leave it for later", { " ": () => grid.judge(undefined) }),
+    command("Delete", "Mark it as no piece", { Delete: () => grid.mark(grid.NO_PIECE), Backspace: () => grid.mark(grid.NO_PIECE) }),
+    command("Space", "Set it aside, without a value", { " ": () => grid.mark(grid.LATER) }),
     command("Shift+O", "Open its picture", { "Shift+O": grid.openPicture }),
     command("PgDn PgUp", "Other crops and classes", { PageDown: () => grid.browse(1), PageUp: () => grid.browse(-1) }),
   ],
   Anywhere: [
     command("Ctrl+Z", "Undo", { "Ctrl+Z": undo }),
+    command("Ctrl+Y", "Redo", { "Ctrl+Y": redo, "Ctrl+Shift+Z": redo }),
+    command("Shift+F", "Find a picture by its name", { "Shift+F": openFind }),
+    command("Shift+S", "Take a second look at disputed labels", { "Shift+S": editing.secondLook }),
     command("Shift+G", "Open or close the grid", { "Shift+G": toggleGrid }),
-    command("Shift+K", "Name kinds and classes", { "Shift+K": openKinds }),
+    command("Shift+K", "Name, rename, merge or remove kinds and classes", { "Shift+K": openKinds }),
     command("?", "Show these keys", { "?": showKeys }),
   ],
 };
 
+/** Goes to where the step was made, and says what it was. */
+async function reverse(direction) {
+  const answer = await post(direction, {}, state.set[direction]?.id ?? "none");
+  state.set = answer.set;
+  if (answer.pile && answer.picture) {
+    await grid.showStep(answer);
+  } else if (answer.picture) {
+    if (state.grid) Object.assign(state, { grid: null, picture: null });
+    await editing.show(answer);
+  } else {
+    await (state.grid ? grid.open(state.grid.confirmed) : editing.reopen());
+  }
+  notify(answer.said, "news");
+}
+
 export function undo() {
-  return state.grid ? grid.undo() : editing.undo();
+  return reverse("undo");
+}
+
+export function redo() {
+  return reverse("redo");
 }
 
 export function toggleGrid() {
@@ -90,7 +117,7 @@ export function showKeys() {
   openKeys(COMMANDS);
 }
 
-export const giveValue = (value) => (state.grid ? grid.judge(value) : editing.setValue(value));
+export const giveValue = (value) => (state.grid ? grid.mark({ value }) : editing.setValue(value));
 
 /** Such as "Shift+G". Shift is left out where it is needed to type the key, as for digits on a French keyboard. */
 function nameOf({ key, shiftKey, altKey, ctrlKey, metaKey }) {
@@ -119,7 +146,7 @@ addEventListener("keydown", (event) => {
     if (found) return found.runs[name]();
     const value = valueFor(name.toLowerCase(), currentKind());
     return value !== undefined && giveValue(value);
-  });
+  }, { confirms: CONFIRMING.includes(name), anywhere: ANYWHERE.includes(name) });
 });
 
 // A button that was clicked would otherwise keep the focus, and take the next Enter for itself.

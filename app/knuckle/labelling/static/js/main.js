@@ -1,7 +1,7 @@
 // Starts the page, and keeps up with what the camera and the models add meanwhile.
 
-import { get } from "./api.js";
-import { next } from "./editing.js";
+import { get, linkedPicture } from "./api.js";
+import { next, open } from "./editing.js";
 import "./panels.js";
 import "./pointer.js";
 import { act, draw, isBusy, notify, state } from "./state.js";
@@ -18,7 +18,7 @@ async function catchUp() {
   else draw();
 }
 
-act(next);
+act(() => (linkedPicture ? open(linkedPicture).catch((error) => next().then(() => notify(error.message))) : next()));
 for (;;) {
   await new Promise((resolve) => setTimeout(resolve, POLL_MS));
   if (!document.hidden) await catchUp().catch(() => {}); // the next action reports a server that has gone

@@ -1,11 +1,13 @@
 // The header, and the panel with the pieces, the classes and the buttons.
 
-import { button, byId, fill, html, redraw, titled } from "/static/shared/dom.js";
+import { button, byId, fill, html, redraw } from "/static/shared/dom.js";
+import { describe, piece } from "/static/shared/pieces.js";
 import * as editing from "./editing.js";
 import * as grid from "./grid.js";
 import { keysFor } from "./hotkeys.js";
-import { ZOOM_STEP, giveValue, showKeys, toggleGrid, undo } from "./keys.js";
-import { openKinds } from "./sheets.js";
+import { ZOOM_STEP, giveValue, redo, showKeys, toggleGrid, undo } from "./keys.js";
+import { openKinds } from "./kinds.js";
+import { openFind, openGuide } from "./sheets.js";
 import { looks, photo, toggleCloseUp, zoomBy } from "./stage.js";
 import { act, currentKind, onDraw, state } from "./state.js";
 
@@ -14,21 +16,39 @@ const TILE_MARGIN = 1.3;
 const WORDY = 5; // letters in a class's name, past which its button needs more room
 
 const action = (label, run, look, attributes) => button(label, () => act(run), look, attributes);
+const confirming = (label, run, look, attributes) => button(label, () => act(run, { confirms: true }), look, attributes);
+const steady = (name) => ({ "data-control": name }); // drawn again with the same meaning, so it takes taps at once
 const keyed = (label, key) => [label, " ", html("kbd", {}, key)];
 const pressed = (on) => ({ "aria-pressed": String(on) });
 const row = (...children) => html("div.row", {}, children);
 
 function drawHeader() {
-  const { name, pictures, waiting, can_undo, camera } = state.set;
+  const { name, pictures, waiting, disputed, camera } = state.set;
   byId("title").textContent = name;
   byId("progress").textContent = `${pictures - waiting} of ${pictures} confirmed`;
-  redraw(byId("tools"), [can_undo, !!camera, !!state.grid], () => [
-    action("Undo", undo, "quiet", { disabled: !can_undo }),
-    camera && !state.grid && action("Snap", editing.snap, "quiet"),
-    action("Grid", toggleGrid, "quiet", pressed(!!state.grid)),
-    action("Kinds", openKinds, "quiet"),
-    action("Keys", showKeys, "quiet"),
+  const tool = (label, run, attributes) => action(label, run, "quiet", { ...steady(label), ...attributes });
+  const step = (label, run, next) => tool(label, run, { disabled: !next, title: next && `${label} ${next.what}` });
+  redraw(byId("tools"), [state.set.undo, state.set.redo, disputed, !!camera, !!state.grid], () => [
+    disputed > 0 && tool(`Second look (${disputed})`, editing.secondLook, { is: { disputed } }),
+    step("Undo", undo, state.set.undo),
+    step("Redo", redo, state.set.redo),
+    camera && !state.grid && tool("Snap", editing.snap),
+    tool("Grid", toggleGrid, pressed(!!state.grid)),
+    tool("Kinds", openKinds),
+    tool("Find", openFind),
+    tool("Keys", showKeys, { is: { "keyboard-only": true } }),
   ]);
+}
+
+function drawDispute() {
+  const { value, dispute } = (!state.grid && state.picture?.labels[state.selected]) || {};
+  const settle = (label, to) => confirming(label, () => editing.settle(state.selected, to));
+  redraw(byId("dispute"), [state.picture?.id, state.selected, dispute], () =>
+    dispute && [
+      html("p", {}, `This is labelled ${value}, but it looks like ${dispute.value}.`),
+      row(settle(`Keep ${value}`), settle(`Change to ${dispute.value}`, dispute.value)),
+    ],
+  );
 }
 
 function pieceTile(label, index) {
@@ -37,7 +57,7 @@ function pieceTile(label, index) {
   const canvas = html("canvas", { width: TILE_PX, height: TILE_PX });
   const [x, y] = [(left + right - side) / 2, (top + bottom - side) / 2];
   if (photo().naturalWidth) canvas.getContext("2d").drawImage(photo(), x, y, side, side, 0, 0, TILE_PX, TILE_PX);
-  const attributes = { is: looks(label, index === state.selected), tabindex: -1 };
+  const attributes = { is: looks(label, index === state.selected), tabindex: -1, ...steady(`piece ${index}`) };
   return action([canvas, html("span.tag", {}, label.value ?? "?")], () => (state.selected = index), "tile", attributes);
 }
 
@@ -59,13 +79,16 @@ function classButtons(kind, label) {
       `${confirmed} ✓`,
       proposed > 0 && ` · ${proposed} ?`,
     );
+    const about = describe(kind.name, value);
     const content = [
+      about && piece(kind.name, value),
       html("b", {}, html("bdi", {}, value)),
       isCurrent && keys.has(value) && html("kbd", {}, keys.get(value)),
+      about && html("span.about", {}, about),
       count,
     ];
     const run = () => (isCurrent ? giveValue(value) : editing.setValue(value, kind.name));
-    return action(content, run, "class", pressed(isCurrent && label?.value === value));
+    return action(content, run, "class", { ...pressed(isCurrent && label?.value === value), ...steady(`${kind.name}:${value}`), is: { drawn: about } });
   });
 }
 
@@ -79,42 +102,43 @@ function drawClasses() {
     "wordy",
     current.classes.some(({ value }) => value.length > WORDY),
   );
-  redraw(byId("classes"), [kinds, label?.value], () => [
+  const isDrawn = current.classes.some(({ value }) => describe(current.name, value));
+  const about = describe(current.name, label?.value ?? state.grid?.value);
+  byId("classes").classList.toggle("drawn", isDrawn);
+  redraw(byId("classes"), [kinds, label?.value, about], () => [
     unnamed,
+    isDrawn && html("p.hint.wide.line.guide", {}, html("span", {}, about), action("Which is which?", openGuide, "quiet", steady("guide"))),
     kinds.map((kind) => [kinds.length > 1 && heading(kind), classButtons(kind, label)]),
   ]);
 }
 
 function pictureActions({ contact, labels }) {
-  const contacts = editing.CONTACTS.map((each) =>
-    action(titled(each), () => editing.setContact(each), "", pressed(each === contact)),
-  );
+  const contactButton = (each) =>
+    action(piece("pig", each), () => editing.setContact(each), "contact-choice", { ...pressed(each === contact), ...steady(each) });
+  const isEmpty = !labels.length && !state.picture.unboxed.length;
   return [
-    editing.hasContact() && row(contacts),
+    editing.hasContact() && row(editing.CONTACTS.map(contactButton)),
+    editing.hasContact() && html("p.hint", {}, describe("pig", contact) ?? "Do the pigs touch?"),
     row(
-      action("Back", editing.back),
-      state.picture.confirmed ? action("Next", () => editing.browse(1)) : action("Skip", editing.skip),
-      action("Delete box", editing.deleteBox, "", { disabled: !labels.length }),
-      action("Discard", editing.discard, "", { title: "Take this picture out of the set" }),
+      action("Back", editing.back, "", steady("back")),
+      state.picture.confirmed ? action("Next", () => editing.browse(1), "", steady("on")) : action("Skip", editing.skip, "", steady("on")),
+      action("Delete box", editing.deleteBox, "", { disabled: !labels.length, ...steady("delete") }),
+      confirming("Discard", editing.discard, "", { title: "Take this picture out of the set", ...steady("discard") }),
     ),
-    action(
-      keyed(labels.length || state.picture.unboxed.length ? "Accept" : "Accept as empty", "Enter"),
-      editing.accept,
-      "primary",
-    ),
+    confirming(keyed(isEmpty ? "Accept as empty" : "Accept", "Enter"), editing.accept, "primary", steady("accept")),
   ];
 }
 
-function gridActions({ crops }) {
-  const count = crops.filter(({ verdict }) => verdict !== undefined).length;
+function gridActions(shown) {
+  const count = grid.unmarked(shown).length;
   return [
     row(
-      action("No piece", () => grid.judge(null)),
-      action("Later", () => grid.judge(undefined)),
-      action("Open", grid.openPicture),
-      action("More", () => grid.browse(1)),
+      action("No piece", () => grid.mark(grid.NO_PIECE), "", steady("no piece")),
+      action("Later", () => grid.mark(grid.LATER), "", steady("later")),
+      action("Open", grid.openPicture, "", steady("open")),
+      action("More", () => grid.browse(1), "", steady("more")),
     ),
-    action(keyed(`Confirm ${count}`, "Enter"), grid.confirm, "primary", { disabled: !count }),
+    confirming(keyed(count ? `Confirm ${count}` : "Next", "Enter"), grid.confirm, "primary", steady("confirm")),
   ];
 }
 
@@ -143,4 +167,4 @@ fill(byId("zoom"), [
   action("+", () => zoomBy(ZOOM_STEP), "", { "aria-label": "Zoom in" }),
   action("◎", toggleCloseUp, "", { "aria-label": "Zoom to the piece, or out again" }),
 ]);
-[drawHeader, drawPieces, drawClasses, drawActions, drawDone].forEach(onDraw);
+[drawHeader, drawDispute, drawPieces, drawClasses, drawActions, drawDone].forEach(onDraw);

@@ -1,25 +1,27 @@
-// The mouse and fingers on the picture. One draws, moves and resizes boxes; two fingers, or the wheel, zoom and pan.
+// The mouse and fingers on the picture. One outlines, draws, moves and resizes boxes; two, or the wheel, zoom and pan.
 
 import { byId } from "/static/shared/dom.js";
-import { SMALLEST_PX, drawBox, moveBox, shifted } from "./editing.js";
+import { SMALLEST_PX, drawBox, moveBox, outline, shifted } from "./editing.js";
 import { paint, pan, scale, toPicture, zoomAbout } from "./stage.js";
 import { act, draw, isBusy, state } from "./state.js";
 
 const TAP_PX = 6; // on the screen: less movement than this is a tap
+const SLIP_PX = 16; // and a box that is narrower than this is a slip
 const SIDES = ["left", "top", "right", "bottom"];
 
 const stage = byId("stage");
 const pointers = new Map();
 let drag = null;
 
+/** Only a box's tag and corners take hold of it, so that a second box can be drawn across the first. */
 function startDrag(event) {
-  const index = Number(event.target.closest(".box")?.dataset.index ?? state.picture.labels.length);
-  const label = state.picture.labels[index];
-  const corner = event.target.closest(".corner");
+  const { picture } = state;
+  const [hit, corner] = [event.target.closest(".box")?.dataset.index, event.target.closest(".corner")];
+  const index = corner || event.target.closest(".tag") ? Number(hit) : picture.labels.length;
   const sides = SIDES.map((side) => !corner || corner.classList.contains(side));
-  if (label) state.selected = index;
+  if (hit) state.selected = Number(hit);
   draw();
-  return { index, from: toPicture(event), sides, before: label?.box, box: null, picture: state.picture };
+  return { index, from: toPicture(event), sides, before: picture.labels[index]?.box, box: null, picture, hit };
 }
 
 function draggedBox({ from, sides, before }, [x, y]) {
@@ -58,12 +60,16 @@ stage.addEventListener("pointermove", (event) => {
 
 function release(event) {
   pointers.delete(event.pointerId);
-  const { index, before, box, picture } = drag ?? {};
+  const { index, before, box, picture, from, hit } = drag ?? {};
   drag = null;
-  const isBox = box && (before || Math.min(box[2] - box[0], box[3] - box[1]) >= SMALLEST_PX);
-  if (event.type === "pointerup" && isBox)
-    act(() => state.picture === picture && (before ? moveBox(index, box) : drawBox(box)));
-  else paint();
+  paint();
+  if (event.type !== "pointerup" || !picture) return;
+  const narrowest = box && Math.min(box[2] - box[0], box[3] - box[1]);
+  const isInside = from[0] >= 0 && from[1] >= 0 && from[0] <= picture.width && from[1] <= picture.height;
+  const edit = (run) => act(() => state.picture === picture && run());
+  if (!box && !hit && isInside) edit(() => outline(from));
+  else if (box && before) edit(() => moveBox(index, box));
+  else if (narrowest >= SMALLEST_PX && narrowest * scale() >= SLIP_PX) edit(() => drawBox(box));
 }
 
 stage.addEventListener("pointerup", release);

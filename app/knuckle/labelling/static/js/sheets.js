@@ -1,7 +1,8 @@
-// The dialogs: naming kinds and classes, and the list of keys.
+// The dialog, and the simple things that go in it: the keys, the search, and the guide to poses and faces.
 
 import { button, byId, fill, html } from "/static/shared/dom.js";
-import { post } from "./api.js";
+import { faceGuide } from "/static/shared/pieces.js";
+import { get } from "./api.js";
 import * as editing from "./editing.js";
 import { act, currentKind, state } from "./state.js";
 
@@ -9,76 +10,53 @@ const sheet = byId("sheet");
 sheet.addEventListener("click", (event) => event.target === sheet && sheet.close());
 
 export const isOpen = () => sheet.open;
+export const closeSheet = () => sheet.close();
 
-function openSheet(title, ...content) {
-  const top = html(
-    "div.sheet-top",
-    {},
-    html("h2", {}, title),
-    button("Close", () => sheet.close(), "quiet"),
-  );
+export function openSheet(title, ...content) {
+  const top = html("div.sheet-top", {}, html("h2", {}, title), button("Close", closeSheet, "quiet"));
   fill(sheet, html("div.sheet-body", {}, top, content));
-  sheet.showModal();
+  if (!sheet.open) sheet.showModal();
+  return sheet;
 }
 
-export function openKinds() {
-  const field = (label, attributes) =>
-    html("label.field", {}, label, html("input", { autocomplete: "off", autocapitalize: "none", ...attributes }));
-  const error = html("p.error", { role: "alert", hidden: true });
+export const field = (label, attributes) =>
+  html("label.field", {}, label, html("input", { autocomplete: "off", autocapitalize: "none", ...attributes }));
 
-  async function onsubmit(event) {
-    event.preventDefault();
-    const { kind, values, again } = Object.fromEntries(new FormData(event.target));
-    try {
-      const { set } = await post("kinds", { name: kind, values, again: !!again });
-      sheet.close();
-      act(async () => {
-        state.set = set;
-        if (again && state.picture && !state.grid) await editing.open(state.picture.id);
-      });
-    } catch ({ message }) {
-      Object.assign(error, { textContent: message, hidden: false });
-    }
-  }
+/** A function that fills `element` with what `ask` gives for some typed text, unless more has been typed since. */
+export function latestOnly(element, ask) {
+  let latest;
+  return async (text) => {
+    const mine = (latest = {});
+    const content = await ask(text, () => mine === latest).catch(({ message }) => html("span.error", {}, message));
+    if (mine === latest) fill(element, content);
+  };
+}
 
-  const before = currentKind().name;
-  const oninput = ({ target }) => (target.form.elements.again.checked = target.value.trim().toLowerCase() !== before);
-  openSheet(
-    "Kinds and classes",
-    html(
-      "form",
-      { onsubmit },
-      field("Kind of piece: one of the set's, or a new name", {
-        name: "kind",
-        value: before,
-        list: "kinds",
-        required: true,
-        autofocus: true,
-        oninput,
-      }),
-      html(
-        "datalist",
-        { id: "kinds" },
-        state.set.kinds.map(({ name }) => html("option", { value: name })),
-      ),
-      field("Classes to add to it", { name: "values", placeholder: "1-20, or: skull, sword, shield" }),
-      html(
-        "label.option",
-        {},
-        "Propose the waiting pictures again, as this kind",
-        html("input", { type: "checkbox", name: "again" }),
-      ),
-      error,
-      html("button.primary", {}, "Use this kind"),
-    ),
-  );
-  sheet.querySelector("input").select();
+export function openFind() {
+  const list = html("div.found");
+  const go = (id) => act(() => (closeSheet(), Object.assign(state, { grid: null, picture: null }), editing.open(id)));
+  const search = latestOnly(list, async (name) => {
+    const { found, count } = await get("find", [["name", name]]);
+    const rows = found.map(({ id, name, confirmed }) => button([html("bdi", {}, name), confirmed && " ✓"], () => go(id)));
+    const rest = count - found.length;
+    return [rows, (rest > 0 || !count) && html("p.hint", {}, count ? `And ${rest} more.` : "No picture has that in its name.")];
+  });
+  const onsubmit = (event) => (event.preventDefault(), list.querySelector("button")?.click());
+  const name = field("Part of its name", { type: "search", autofocus: true, oninput: ({ target }) => search(target.value) });
+  openSheet("Find a picture", html("form", { onsubmit }, name), list);
+  search("");
+}
+
+export function openGuide() {
+  const { name, classes } = currentKind();
+  const contacts = name === "pig" && [html("h3", {}, "Contact"), faceGuide(name, editing.CONTACTS)];
+  openSheet("Which is which", faceGuide(name, classes.map(({ value }) => value)), contacts);
 }
 
 export function openKeys(groups) {
   const row = ({ keys, does }) => [html("dt", {}, html("kbd", {}, keys)), html("dd", {}, does)];
   const pointing =
-    "Drag to draw a box, or to move one or its corner. The wheel or two fingers zoom; Shift and drag pans.";
+    "Click a missed piece to outline it, or drag to draw a box. Drag a box's tag to move it, and a corner to resize it. The wheel or two fingers zoom; Shift and drag pans.";
   const lists = Object.entries(groups).map(([title, rows]) => [
     html("h3", {}, title),
     html("dl.keys", {}, rows.map(row)),

@@ -1,6 +1,6 @@
 // Draws the picture and its boxes, at any zoom.
 
-import { byId, fill, html } from "/static/shared/dom.js";
+import { byId, fill, html, svg } from "/static/shared/dom.js";
 import { address } from "./api.js";
 import { onDraw, state } from "./state.js";
 
@@ -77,21 +77,24 @@ export function toggleCloseUp() {
   zoomBy(room / Math.max(box[2] - box[0], box[3] - box[1]) / fittedScale());
 }
 
-export const looks = (label, selected) => ({ selected, confirmed: label.confirmed, missing: label.value === null });
+export const looks = (label, selected) => ({ selected, confirmed: label.confirmed && !label.dispute, missing: label.value === null });
 
 function drawBox(label, index) {
   const style = place(label.box);
   const selected = index === state.selected;
   const is = { ...looks(label, selected), "at-top": parseFloat(style.top) < TAG_PX };
   const corners = selected && CORNERS.map((corner) => html(`i.corner.${corner}`));
-  return html("div.box", { style, is, "data-index": index }, html("span.tag", {}, label.value ?? "?"), corners);
+  const [left, top, right, bottom] = label.box;
+  const frame = { viewBox: `${left} ${top} ${right - left} ${bottom - top}`, preserveAspectRatio: "none" };
+  const outline = selected && label.outline?.length > 0 && svg("svg", frame, svg("polygon", { points: label.outline.join(" ") }));
+  return html("div.box", { style, is, "data-index": index }, outline, html("span.tag", {}, label.value ?? "?"), corners);
 }
 
 /** `draft` is a box that is being dragged: `{ index, box }`, where a new one's index is past the last. */
 export function paint(draft) {
   if (!state.picture || byId("scene").hidden) return;
   const labels = [...state.picture.labels];
-  if (draft) labels[draft.index] = { value: null, ...labels[draft.index], box: draft.box };
+  if (draft) labels[draft.index] = { value: null, ...labels[draft.index], box: draft.box, outline: [] };
   Object.assign(photo().style, place([0, 0, state.picture.width, state.picture.height]));
   fill(byId("boxes"), labels.map(drawBox));
 }

@@ -3,6 +3,7 @@
 import { byId } from "/static/shared/dom.js";
 
 const NOTICE_MS = 6000;
+const GLANCE_MS = 350; // longer than a double tap on a key; `<html data-rest-ms>` overrides it
 
 export const state = {
   set: null, // the data set's counts and kinds
@@ -17,28 +18,37 @@ export const draw = () => state.set && painters.forEach((painter) => painter());
 
 let noticeTimer;
 
-export function notify(message) {
-  byId("notice").textContent = message ?? "";
-  byId("notice").hidden = !message;
+/** `look` is "fault", "lasting" for a fault that stays, or "news". */
+export function notify(message, look = "fault") {
+  Object.assign(byId("notice"), { textContent: message ?? "", hidden: !message, className: look });
   clearTimeout(noticeTimer);
-  if (message && !message.startsWith("Not saved")) noticeTimer = setTimeout(notify, NOTICE_MS);
+  if (message && look !== "lasting") noticeTimer = setTimeout(notify, NOTICE_MS);
 }
 
 let queue = Promise.resolve();
 let pending = 0;
 let failures = 0;
+let view = { since: 0 }; // a new object for each picture, and for each batch of crops
 
 export const isBusy = () => pending > 0;
+export const newView = () => (view = { since: performance.now() });
 
-/** Runs actions in the order they were asked for. A failure drops those typed ahead, which counted on its success. */
-export function act(action) {
-  const failuresBefore = failures;
+/**
+ * Runs actions in the order they were asked for. A failure drops those typed ahead, which counted on its success.
+ * So does a new view, which nobody has seen yet, unless the action fits `anywhere`. One that `confirms` a view
+ * needs it to have been on show for a moment, or worked on.
+ */
+export function act(action, { anywhere = false, confirms = false } = {}) {
+  const [failuresBefore, meantFor, askedAt] = [failures, view, performance.now()];
+  const glanceMs = Number(document.documentElement.dataset.restMs ?? GLANCE_MS);
   document.body.ariaBusy = String(++pending > 0);
   queue = queue.then(async () => {
     try {
-      if (failures !== failuresBefore) return;
+      if (failures !== failuresBefore || (view !== meantFor && !anywhere)) return;
+      if (confirms && askedAt - view.since < glanceMs) return;
       notify(null);
       await action();
+      meantFor.since = -Infinity;
     } catch (error) {
       failures += 1;
       notify(error.message);
