@@ -1,4 +1,4 @@
-"""The system's Chromium under Playwright, at the two sizes that the page is made for."""
+"""The system's Chromium under Playwright, at the sizes that the page is made for."""
 
 import shutil
 from contextlib import contextmanager
@@ -8,6 +8,11 @@ from playwright.sync_api import sync_playwright
 SCREENS = {
     "phone": {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True},
     "tv": {"viewport": {"width": 1920, "height": 1080}},
+}
+SMALL_AND_LARGE = {
+    "small": SCREENS["phone"] | {"viewport": {"width": 360, "height": 640}},
+    "sideways": SCREENS["phone"] | {"viewport": {"width": 740, "height": 360}},
+    "tv": SCREENS["tv"],
 }
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 

@@ -192,6 +192,7 @@ def test_pause_the_space_bar_leaving_and_saving_a_game(pig, url, visit):
     tap(page, "Play on")
     expect(page.locator(".prompt")).to_have_text("Ann to throw")
     throw(pig, 3, 4)
+    shows_move(page, 1)
     page.keyboard.press("Space")
     shows_move(page, 2)
     for label in "Menu", "Leave or join", "Leave":

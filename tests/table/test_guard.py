@@ -45,7 +45,7 @@ def test_every_route_but_the_static_files_needs_a_token(guarded, routes, token):
     with client(guarded, token) as http:
         assert {http.request(*route).status_code for route in routes} == {401}
         assert {http.get(path).status_code for path in ("/", "/static/js/main.js")} == {200}
-        assert http.get("/static/%2e%2e/schema.sql").status_code == 404
+        assert http.get("/static/%2e%2e/schema/1.sql").status_code == 404
 
 
 def test_the_players_token_plays_but_only_from_the_header(guarded):

@@ -9,6 +9,7 @@ import pytest
 
 from knuckle.table.routes import streams
 from knuckle.table.table import Table
+from knuckle.web.changes import SEEN_HEADER
 from tests.table.support import client, events, served, state, throw, until, view
 
 
@@ -137,9 +138,9 @@ def test_a_listener_that_goes_away_is_forgotten(table, http):
 def test_two_phones_that_tap_at_once_make_one_move(table, http, move):
     throw(table, 3, 4)
     throw(table, 2, 6)
-    tap = {"move": move, "seen": view(table)["revision"]}
+    seen = {SEEN_HEADER: view(table)["seen"]["turn"]}
     with ThreadPoolExecutor(2) as pool:
-        answers = list(pool.map(lambda _: http.post("/api/page/move", json=tap), range(2)))
+        answers = list(pool.map(lambda _: http.post("/api/page/move", json={"move": move}, headers=seen), range(2)))
     assert sorted(answer.status_code for answer in answers) == [200, 409]
     assert state(table)["moves"] == (["3 4"] if move == "undo" else ["3 4", "2 6", move])
 

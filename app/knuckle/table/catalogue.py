@@ -1,12 +1,15 @@
 """The games as the page offers them."""
 
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import cycle, islice
 from typing import Any
 
 from knuckle.scoring.throws import as_move
+from knuckle.table.store import GameRecord
 from knuckle_rules import GameInfo, Option, SetupError, list_games, new_game
+from knuckle_rules.game import start_game
 
 MOST_SAMPLE_PIECES = 5
 
@@ -15,9 +18,25 @@ def catalogue(pieces: str | None) -> list[dict[str, Any]]:
     """`pieces` is the kind on this table, which becomes the default in the games that can be played with it."""
     return [
         asdict(game) | {"options": [_offered(option, pieces) for option in game.options], "sample": _sample(game)}
-        for game in list_games()
+        for game in map(playable, list_games())
         if game.error is None
     ]
+
+
+def playable(game: GameInfo) -> GameInfo:
+    """The game without any switch that it refuses to have turned."""
+    if not _starts(game, {}):  # a plug-in may need other players
+        return game
+    free = (one for one in game.options if one.kind != "flag" or _starts(game, {one.name: not one.default}))
+    return replace(game, options=tuple(free))
+
+
+def pieces_of(record: GameRecord) -> str | None:
+    """The kind that a stored game was played with, if the game is still installed."""
+    try:
+        return start_game(record.name, record.players, record.options).expects().pieces
+    except SetupError:
+        return None
 
 
 def _offered(option: Option, pieces: str | None) -> dict[str, Any]:
@@ -25,6 +44,12 @@ def _offered(option: Option, pieces: str | None) -> dict[str, Any]:
         with suppress(SetupError):
             return asdict(option) | {"default": option.read(pieces)}
     return asdict(option)
+
+
+def _starts(game: GameInfo, options: Mapping[str, object]) -> bool:
+    with suppress(SetupError):
+        return bool(start_game(game.name, ["Ann", "Bob"], options))
+    return False
 
 
 def _sample(game: GameInfo) -> dict[str, str] | None:

@@ -10,9 +10,9 @@ from filelock import FileLock, Timeout
 
 from knuckle.errors import StorageError
 
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
 DATABASE_FILE, LOCK_FILE = "table.sqlite3", "table.lock"
-_SCHEMA = Path(__file__).with_name("schema.sql")
+_SCHEMA = Path(__file__).with_name("schema")  # N.sql takes a database from version N - 1 to N
 
 
 @contextmanager
@@ -81,10 +81,10 @@ class Database:
             raise StorageError(f"{self.path} was written by a newer knuckle. Upgrade, or give --data another folder.")
         self.rows("PRAGMA journal_mode = WAL")
         self.rows("PRAGMA synchronous = FULL")
-        if version == 0:
+        for later in range(version + 1, SCHEMA_VERSION + 1):
             try:
-                schema = _SCHEMA.read_text("utf-8")
-                self._connection.executescript(f"BEGIN;\n{schema}\nPRAGMA user_version = {SCHEMA_VERSION}; COMMIT")
+                script = (_SCHEMA / f"{later}.sql").read_text("utf-8")
+                self._connection.executescript(f"BEGIN;\n{script}\nPRAGMA user_version = {later}; COMMIT")
             except sqlite3.Error as error:
                 raise self._failure(error) from error
 

@@ -1,13 +1,13 @@
 """A stored game, played through to where it stands."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 
 from knuckle.errors import Conflict, StorageError
 from knuckle.scoring.sheet import is_throw
 from knuckle.table.store import GameRecord
 from knuckle_rules import IllegalMove, Outcome, RulesError
 from knuckle_rules.game import start_game
-from knuckle_rules.notation import EDIT_FORMS, split
+from knuckle_rules.notation import EDIT_FORMS, TABLE_FORMS, split
 from knuckle_rules.players import name_key
 from knuckle_rules.registry import describe_game
 
@@ -65,6 +65,31 @@ class Match:
     def is_throw(self, move: str) -> bool:
         """Whether a move, in the notation's own spelling, is a throw."""
         return is_throw(self.game, move)
+
+    def name_of(self, outcome: Outcome, player: str | None, before: Sequence[str]) -> str:
+        """What a line was, in words that follow "Undo". It was `player`'s turn, and the moves were `before`."""
+        verb, _, rest = outcome.move.partition(" ")
+        number = outcome.number
+        if verb in ("undo", "delete"):
+            return f"taking out move {number} ({before[number - 1]})"
+        if verb == "correct":
+            return f"correcting move {number} from {before[number - 1]} to {rest.partition(' ')[2]}"
+        if verb == "insert":
+            return f"putting in move {number} ({rest.partition(' ')[2]})"
+        if self.is_throw(outcome.move):
+            return f"{player}'s throw of {outcome.move}"
+        names_someone = any(form.startswith(f"{verb} NAME") for form in self.game.forms + TABLE_FORMS)
+        return f"“{outcome.move}”" if names_someone else f"{player}'s {outcome.move}"
+
+    def edits_to(self, other: "Match") -> Iterator[tuple[int, str]]:
+        """The lines of notation that lead to the same game at another step, each with its move's number."""
+        mine, theirs = (dict(zip(match.keys, match.game.moves, strict=True)) for match in (self, other))
+        for number, key in reversed(list(enumerate(mine, 1))):
+            if key not in theirs:
+                yield number, f"delete {number}"
+        for number, (key, move) in enumerate(theirs.items(), 1):
+            if mine.get(key) != move:
+                yield number, f"{'correct' if key in mine else 'insert'} {number} {move}"
 
     def number(self, key: int) -> int:
         if key not in self.keys:

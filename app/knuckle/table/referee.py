@@ -18,6 +18,8 @@ class Referee:
         self.store, self.match = store, match
         self.asking: tuple[Arrival, Question] | None = None
         self.said: list[str] = []  # for the caller to announce and clear
+        self.played: list[str] = []  # the same moves as Undo names them, such as "Ann's hold"
+        self.edited = False  # whether one of those changed an earlier move
 
     def move(self, line: str) -> None:
         """A typed or tapped move. A throw answers the open question, and a hold waits behind it."""
@@ -42,7 +44,7 @@ class Referee:
         """A hold from a button, where nobody reads an error: if it cannot be played, that is announced."""
         if self.asking and self.asking[1].decision_due:
             self._try_hold()
-        else:
+        elif not self.store.hold_waits(self.match.id):
             self.store.add_arrival(self.match.id, None)
 
     def is_throw(self, reading: Reading) -> bool:
@@ -104,7 +106,10 @@ class Referee:
 
     def _play(self, move: str, arrival: Arrival | None = None) -> None:
         match, expected = self.match, self.match.game.expects()
+        before = match.game.moves
         outcome, key = match.play(move)
+        self.played.append(match.name_of(outcome, expected.player, before))
+        self.edited |= is_edit(outcome.move)
         self.store.add_line(match.id, match.step, outcome.move)
         self.said += outcome.lines
         if arrival:
@@ -121,6 +126,17 @@ class Referee:
     def _report(self, kind: str, outcome: Outcome, details: Mapping[str, object]) -> None:
         played = {"move": outcome.move, "move_number": outcome.number, "lines": outcome.lines}
         self.store.add_event(kind, {**details, **played})
+
+    def report_difference(self, before: Match, what: str) -> None:
+        """Tell other programs of an Undo or a Redo, as the edits that lead from `before` to the match as it is."""
+        was, illegal = dict(zip(before.keys, before.game.history, strict=True)), []
+        for key, move in zip(self.match.keys, self.match.game.history, strict=True):
+            if move.illegal and not (key in was and was[key].illegal):
+                illegal.append(move.number)
+        edits = list(before.edits_to(self.match))
+        for at, (number, line) in enumerate(edits, 1):
+            last = at == len(edits)
+            self._report("correction", Outcome(line, number, (what,) * last), {"made_illegal": illegal * last})
 
     def report_question(self) -> None:
         """Tell other programs of the open question."""

@@ -11,14 +11,16 @@ from typing import Any
 from knuckle.errors import NotFound
 from knuckle.scoring.throws import as_answered
 from knuckle.table import readings
+from knuckle.table.actions import Actions
 from knuckle.table.database import Database
+from knuckle_rules.players import name_key
 from knuckle_vision.reading import Reading
 
 PICTURE_CAP_MB = 200  # an evening has a few hundred throws, of 50 to 200 kB each
 KEPT_EVENTS = 10_000  # how far back a program can resume
 LARGEST_ID = 2**63 - 1
 
-_GAME = "SELECT id, name, players, options, state, started_at, paused FROM games"
+_GAME = "SELECT id, name, players, options, state, started_at, paused, rematch_of FROM games"
 _PICTURE_BYTES = "length(whole) + length(crop)"
 
 
@@ -31,6 +33,7 @@ class GameRecord:
     state: dict[str, Any]
     started_at: float
     paused: bool
+    rematch_of: int | None = None
 
 
 @dataclass(frozen=True)
@@ -86,13 +89,16 @@ class Store:
         self._db = Database(folder)
         self._picture_cap_bytes, self._clock = picture_cap_bytes, clock
         self.transaction, self.close = self._db.transaction, self._db.close
+        self.actions = Actions(self._db)
 
     # Games and their moves.
 
-    def add_game(self, name: str, players: Sequence[str], options: Mapping[str, object]) -> int:
-        row = name, json.dumps(players), json.dumps(options), self._clock()
-        sql = "INSERT INTO games (name, players, options, started_at, state, opened) VALUES (?, ?, ?, ?, '{}', 0)"
-        return self._db.insert(sql, *row)
+    def add_game(
+        self, name: str, players: Sequence[str], options: Mapping[str, object], rematch_of: int | None = None
+    ) -> int:
+        row = name, json.dumps(players), json.dumps(options), self._clock(), rematch_of
+        columns = "name, players, options, started_at, rematch_of, state, opened"
+        return self._db.insert(f"INSERT INTO games ({columns}) VALUES (?, ?, ?, ?, ?, '{{}}', 0)", *row)
 
     def put_on_table(self, game: int) -> None:
         self._db.rows("UPDATE games SET opened = (SELECT max(opened) + 1 FROM games) WHERE id = ?", game)
@@ -103,9 +109,31 @@ class Store:
     def set_paused(self, game: int, paused: bool) -> None:
         self._db.rows("UPDATE games SET paused = ? WHERE id = ?", paused, game)
 
-    def games(self, most: int = -1) -> list[GameRecord]:
+    def count_change(self, game: int, is_edit: bool) -> None:
+        self._db.rows("UPDATE games SET changes = changes + 1, edits = edits + ? WHERE id = ?", is_edit, game)
+
+    def changes_and_edits(self, game: int) -> tuple[int, int]:
+        [(changes, edits)] = self._db.rows("SELECT changes, edits FROM games WHERE id = ?", game)
+        return changes, edits
+
+    def games(self, most: int = -1, skipped: int = 0) -> list[GameRecord]:
         """The one on the table first, then the others by when they were last there."""
-        return [_record(*row) for row in self._db.rows(f"{_GAME} ORDER BY opened DESC LIMIT ?", most)]
+        return [_record(*row) for row in self._db.rows(f"{_GAME} ORDER BY opened DESC LIMIT ? OFFSET ?", most, skipped)]
+
+    def unfinished(self, name: str, players: Sequence[str], options: Mapping[str, object]) -> GameRecord | None:
+        """The last such game of these players, or the rematch that it gave way to, whoever has joined or left."""
+        records = {record.id: record for record in self.games()}
+        replaced: set[int] = set()
+        for latest in records.values():
+            series = [latest]
+            while series[-1].rematch_of is not None:
+                series.append(records[series[-1].rematch_of])
+            theirs = any(list(map(name_key, game.players)) == list(map(name_key, players)) for game in series)
+            same = theirs and latest.name == name and options.items() <= latest.options.items()
+            if same and not (latest.state["over"] or latest.id in replaced or self.is_filmed(latest.id)):
+                return latest
+            replaced.update(game.id for game in series)
+        return None
 
     def game(self, game: int) -> GameRecord:
         rows = self._db.rows(f"{_GAME} WHERE id = ?", game) if 0 < game <= LARGEST_ID else []
@@ -140,6 +168,11 @@ class Store:
 
     def count_waiting(self, game: int) -> int:
         return int(self._db.value("SELECT count(*) FROM arrivals WHERE game = ? AND waiting", game))
+
+    def hold_waits(self, game: int) -> bool:
+        """Whether the last in line is a hold."""
+        sql = "SELECT reading IS NULL FROM arrivals WHERE game = ? AND waiting ORDER BY id DESC LIMIT 1"
+        return bool(self._db.value(sql, game))
 
     def end_wait(self, arrival: int, step: int | None) -> None:
         self._db.rows("UPDATE arrivals SET waiting = 0, step = ? WHERE id = ?", step, arrival)
@@ -222,8 +255,12 @@ class Store:
         return [Event(*row) for row in self._db.rows(sql, after, up_to, most)]
 
 
-def _record(game: int, name: str, players: str, options: str, state: str, started_at: float, paused: int) -> GameRecord:
-    return GameRecord(game, name, json.loads(players), json.loads(options), json.loads(state), started_at, bool(paused))
+def _record(
+    game: int, name: str, players: str, options: str, state: str, started_at: float, paused: int, rematch_of: int | None
+) -> GameRecord:
+    return GameRecord(
+        game, name, json.loads(players), json.loads(options), json.loads(state), started_at, bool(paused), rematch_of
+    )
 
 
 def _arrival(arrival: int, text: str | None) -> Arrival:

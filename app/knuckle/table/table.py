@@ -1,21 +1,25 @@
 """The table: one game at a time, changed from many threads, and shown only once it is on disk."""
 
 import json
+import secrets
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
+from itertools import count
 from threading import RLock
 from typing import Any, Literal
 
 from knuckle.errors import Conflict, StorageError
 from knuckle.table import view
+from knuckle.table.actions import Action
 from knuckle.table.feed import Feed, Snapshot
 from knuckle.table.match import Match
 from knuckle.table.referee import Referee
 from knuckle.table.store import Pictures, Store
+from knuckle.web.changes import Sent
 from knuckle_rules import Advice, Expectation
 from knuckle_rules.game import start_game
-from knuckle_rules.players import name_key
 from knuckle_vision.reading import Reading
 
 RECENT_CALLS = 4  # a page that missed a few changes still announces them
@@ -24,10 +28,7 @@ Trouble = Literal["disk", "camera", "pieces", "tray", "record", "button"]
 
 
 class Table:
-    """A change that is refused, by the rules or by the disk, leaves no trace.
-
-    `seen` is the revision that someone was looking at when they tapped. If the table has moved on, they are too late.
-    """
+    """A change that is refused, by the rules or by the disk, leaves no trace. Any other can be undone."""
 
     def __init__(self, store: Store, announce: Callable[[str], object] = lambda line: None) -> None:
         self.expected: Expectation | None = None  # for the camera, which must never wait for the lock
@@ -37,7 +38,24 @@ class Table:
         self._calls: deque[dict[str, object]] = deque(maxlen=RECENT_CALLS)
         self._troubles: dict[Trouble, str] = {}
         self._revision = store.last_event()
+        self._request: str | None = None  # the id to store with the change that is being made
+        self._run, self._serials = secrets.token_hex(4), count()  # put the views in order
         self.feed = Feed(self._snapshot())
+
+    def once(self, sent: Sent, scope: view.Scope, change: Callable[[], object]) -> Snapshot:
+        """Make a change, unless its id has been made before, or what its sender saw of `scope` has changed since."""
+        with self._lock:
+            if sent.id is None or not self._store.has_request(sent.id):
+                names = view.state_names(self._referee)
+                same_game = (sent.seen or "").partition(".")[0] == names["game"]
+                why = "The game has moved on" if same_game else "Another game is on the table now"
+                sent.require(names[scope], f"{why}, so that tap did nothing.")
+                self._request = sent.id
+                try:
+                    change()
+                finally:
+                    self._request = None
+            return self.feed.latest
 
     # Choosing the game.
 
@@ -45,38 +63,35 @@ class Table:
         """Go on with the game that was on the table last, if there was one."""
         with self._lock:
             try:
-                for record in self._store.games(most=1):
-                    self._referee = self._load(record.id)
-                    with self._changing():
-                        pass
+                if last := next((game for game in self._store.games() if not self._store.is_filmed(game.id)), None):
+                    self.reopen(last.id)
             except StorageError as error:
                 self.report("disk", str(error))
 
     def resume_or_start(self, name: str, players: Sequence[str], options: Mapping[str, object]) -> None:
         """Go on with these players' unfinished game, unless it was played under other `options`."""
         with self._lock:
-            for record in self._store.games():
-                same_players = list(map(name_key, record.players)) == list(map(name_key, players))
-                same_options = options.items() <= record.options.items()
-                if record.name == name and same_players and same_options and not record.state["over"]:
-                    self.reopen(record.id)
-                    return
-            self.start(name, players, options)
+            if record := self._store.unfinished(name, players, options):
+                self.reopen(record.id)
+            else:
+                self.start(name, players, options)
 
-    def start(self, name: str, players: Sequence[str], options: Mapping[str, object], seen: int | None = None) -> None:
+    def start(
+        self, name: str, players: Sequence[str], options: Mapping[str, object], rematch_of: int | None = None
+    ) -> None:
         game = start_game(name, players, options)
         names = [player["name"] for player in game.state()["players"]]
-        with self._changing(seen):
-            self._put_on_table(self._store.add_game(game.name, names, game.options))
+        with self._changing("the rematch" if rematch_of else f"starting {game.name}"):
+            self._put_on_table(self._store.add_game(game.name, names, game.options, rematch_of))
 
-    def rematch(self, seen: int | None = None) -> None:
+    def rematch(self) -> None:
         """The same game again, for everyone who has not left."""
         with self._lock:
             match = self._playing.match
-            self.start(match.game.name, match.staying() or match.first_players, match.game.options, seen)
+            self.start(match.game.name, match.staying() or match.first_players, match.game.options, match.id)
 
     def reopen(self, game: int) -> None:
-        with self._changing():
+        with self._changing(f"opening game {game}"):
             self._put_on_table(game)
 
     def pause(self, paused: bool) -> None:
@@ -87,41 +102,56 @@ class Table:
 
     # Playing it.
 
-    def move(self, line: str, request: str | None = None, seen: int | None = None) -> Snapshot:
+    def move(self, line: str, request: str | None = None) -> Snapshot:
         """Play a line of notation. A `request` id that has been played before is not played again."""
+        return self.once(Sent(request), "turn", partial(self._move, line))
+
+    def enter(self, line: str) -> None:
+        """Play a line from the page, where a pause stops every throw."""
         with self._lock:
-            if request is None or not self._store.has_request(request):
-                with self._changing(seen):
-                    self._playing.move(line)
-                    if request is not None:
-                        self._store.add_request(request)
-            return self.feed.latest
+            match = self._playing.match
+            if match.paused and match.is_throw(match.game.normalize(line)):
+                raise Conflict("The game is paused, so that throw doesn't count. Tap Play on first.")
+            self._move(line)
 
     def see(self, reading: Reading, pictures: Pictures | None = None) -> None:
         """Take a reading from the camera."""
         with self._lock, suppress(StorageError):  # the page shows it
-            if self._referee is None or not self._referee.is_throw(reading):
-                return
-            with self._changing():
-                arrival = self._store.add_arrival(self._referee.match.id, reading)
-                if pictures:
-                    self._store.add_pictures(arrival, pictures)
+            if self._referee and self._referee.is_throw(reading):
+                self._add_arrival(reading, pictures)
+
+    def see_photo(self, reading: Reading, pictures: Pictures) -> None:
+        """Take a reading that somebody waits to hear of, and so is told why it does not count."""
+        with self._lock:
+            match = self._playing.match
+            if match.paused or match.game.over:
+                raise Conflict(f"The game is {'over' if match.game.over else 'paused'}, so that photo doesn't count.")
+            self._add_arrival(reading, pictures)
 
     def press_hold(self) -> None:
         """A hold from a key, a button or the bank zone."""
         with self._lock, suppress(StorageError):
             if self._referee and not (self._referee.match.paused or self._referee.match.game.over):
-                with self._changing():
+                with self._changing(unplayed="the hold that waits"):
                     self._referee.hold()
 
     def answer(self, arrival: int, line: str | None) -> None:
-        with self._changing():
+        with self._changing(f"the answer “{line or 'it does not count'}”"):
             self._playing.answer(arrival, line)
 
     def edit(self, verb: Literal["correct", "insert", "delete"], key: int, line: str = "") -> None:
         """Edit a move by its key, which still finds it after other edits have renumbered it."""
         with self._changing():
             self._playing.move(f"{verb} {self._playing.match.number(key)} {line}")
+
+    def undo(self) -> None:
+        """Take back the last thing that anyone did, whether a move, an edit, an answer or a change of game."""
+        with self._lock:
+            self._set_undone(self._store.actions.to_undo(self.game_id), True)
+
+    def redo(self) -> None:
+        with self._lock:
+            self._set_undone(self._store.actions.to_redo(self.game_id), False)
 
     def report(self, trouble: Trouble, text: str | None) -> None:
         """Put a notice on the page, or with None take it down."""
@@ -173,24 +203,67 @@ class Table:
         return Referee(self._store, Match(self._store.game(game), self._store.lines(game)))
 
     def _put_on_table(self, game: int) -> None:
-        self._referee = self._load(game)
+        referee = self._referee = self._load(game)
         self._store.put_on_table(game)
-        self._referee.said.append(self._referee.match.game.expects().prompt)
+        if (played := len(referee.match.keys)) and not referee.match.game.over:
+            referee.said.append(f"Game {game} goes on after move {played}")
+        referee.said.append(referee.match.game.expects().prompt)
+
+    def _move(self, line: str) -> None:
+        with self._changing(unplayed="the hold that waits"):
+            self._playing.move(line)
+
+    def _add_arrival(self, reading: Reading, pictures: Pictures | None) -> None:
+        with self._changing():
+            arrival = self._store.add_arrival(self._playing.match.id, reading)
+            if pictures:
+                self._store.add_pictures(arrival, pictures)
+
+    def _set_undone(self, action: Action | None, undone: bool) -> None:
+        if action is None:
+            raise Conflict(f"There is nothing to {'undo' if undone else 'redo'}.")
+        with self._transaction():
+            before, told = self._playing.match, f"{'Undone' if undone else 'Redone'}: {action.what}"
+            game = self._store.actions.set_undone(action, undone)
+            self._store.put_on_table(game)
+            self._store.count_change(game, is_edit=True)
+            referee = self._referee = self._load(game)
+            if game == before.id:
+                referee.report_difference(before, told)
+            referee.said.append(told)
+            referee.catch_up()  # which only asks the open question again
 
     @contextmanager
-    def _changing(self, seen: int | None = None) -> Iterator[None]:
+    def _changing(self, what: str | None = None, unplayed: str = "the throw that waits") -> Iterator[None]:
+        """One action. Undo calls it `what`, or else by the moves that it led to, or if there were none, `unplayed`."""
+        with self._transaction():
+            actions, match = self._store.actions, self._referee and self._referee.match
+            step = match.step if match else 0
+            before = actions.rows_of(match.id, step) if match else None
+            yield
+            referee = self._playing
+            referee.catch_up()
+            if before:  # the game that a table starts with is no change, so a tap from before a restart still holds
+                after = actions.rows_of(referee.match.id, step)
+                actions.record(what or " and ".join(referee.played) or unplayed, before, after)
+                self._store.count_change(referee.match.id, referee.edited)
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        """Stores what the block does to the table and then shows it, or else puts everything back."""
         with self._lock:
-            if seen not in (None, self._revision):
-                raise Conflict("Someone was quicker, so that tap did nothing.")
             before = self._referee
             asked, mark = (before.asking, before.match.mark) if before else (None, None)
+            if before:
+                before.played, before.edited = [], False
             try:
                 with self._store.transaction():
                     yield
                     referee = self._playing
-                    referee.catch_up()
                     if referee.asking != asked:
                         referee.report_question()
+                    if self._request is not None:
+                        self._store.add_request(self._request)
                     self._store.save_state(referee.match.id, referee.match.game.state())
                     revision = self._store.add_event("state", {})
             except Exception as error:
@@ -218,6 +291,9 @@ class Table:
         referee = self._referee
         self.expected = referee.match.game.expects() if referee else None
         page = {
+            "run": self._run,
+            "serial": next(self._serials),
+            "seen": view.state_names(referee),
             "revision": self._revision,
             "game": referee and view.game_view(referee),
             "calls": list(self._calls),

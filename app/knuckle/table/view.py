@@ -1,7 +1,7 @@
 """The table as plain data: the state for programs, and everything that the page draws."""
 
 from dataclasses import asdict
-from typing import Any
+from typing import Any, Literal
 
 from knuckle.scoring.throws import as_move
 from knuckle.table.referee import Referee
@@ -9,6 +9,9 @@ from knuckle_rules import Played
 
 RECENT_MOVES = 30  # sent with every change; the page asks for earlier ones
 SHOWN_WAITING = 12
+
+# How much of the game a change depends on: which game it is, its earlier moves, all its moves, or everything.
+Scope = Literal["game", "edits", "moves", "turn"]
 
 _NO_GAME: dict[str, Any] = {
     "game": None,
@@ -29,11 +32,25 @@ def state_of(referee: Referee | None) -> dict[str, Any]:
     return match.game.state() | {"moves": match.game.moves, "paused": match.paused, "waiting": waiting}
 
 
+def state_names(referee: Referee | None) -> dict[Scope, str]:
+    """For each scope, a name that differs once it has changed, and that outlasts a restart."""
+    if referee is None:
+        return {"game": "0", "edits": "0", "moves": "0", "turn": "0"}
+    game, (changes, edits) = referee.match.id, referee.store.changes_and_edits(referee.match.id)
+    return {
+        "game": f"{game}",
+        "edits": f"{game}.{edits}",
+        "moves": f"{game}.{edits}.{referee.match.step}",
+        "turn": f"{game}.{changes}",
+    }
+
+
 def game_view(referee: Referee) -> dict[str, Any]:
     match, game = referee.match, referee.match.game
     history = game.history
     latest = next((move for move in reversed(history) if move.is_throw and not move.illegal), None)
     waiting = referee.store.waiting(match.id, SHOWN_WAITING)
+    undo, redo = referee.store.actions.to_undo(match.id), referee.store.actions.to_redo(match.id)
     return game.state() | {
         "id": match.id,
         "paused": match.paused,
@@ -48,6 +65,10 @@ def game_view(referee: Referee) -> dict[str, Any]:
         "question": referee.asking and asdict(referee.asking[1]) | {"arrival": referee.asking[0].id},
         "waiting": [each.reading and as_move(each.reading.values, each.reading.contact) for each in waiting],
         "waiting_count": referee.store.count_waiting(match.id),
+        "hold_waits": referee.store.hold_waits(match.id),
+        "staying": match.staying(),
+        "undo": undo and undo.what,
+        "redo": redo and redo.what,
     }
 
 

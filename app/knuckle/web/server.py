@@ -10,6 +10,8 @@ from starlette.types import ASGIApp
 
 from knuckle.errors import AppError
 
+BACKLOG = 32  # also how many are accepted at a time, so that a rush is refused before it uses up the open files
+
 
 def listen(port: int, lan: bool) -> socket.socket:
     """Port 0 takes any free one."""
@@ -29,7 +31,9 @@ class Server(uvicorn.Server):
     """`run([listener])` returns after Ctrl-C or SIGTERM, or once `should_exit` is set."""
 
     def __init__(self, site: ASGIApp, on_ready: Callable[[], object] = lambda: None) -> None:
-        super().__init__(uvicorn.Config(site, lifespan="off", ws="none", log_level="error", proxy_headers=False))
+        super().__init__(
+            uvicorn.Config(site, lifespan="off", ws="none", log_level="error", proxy_headers=False, backlog=BACKLOG)
+        )
         self._on_ready = on_ready
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:

@@ -1,50 +1,79 @@
-"""The routes behind the page. They ship with it, and may change with it."""
+"""The routes behind the page. They ship with it, and may change with it.
 
-import threading
+Each change goes through `changed`, with the scope that `static/js/sheet.js` gives for it.
+"""
+
+import asyncio
+import json
+from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Body, HTTPException, Response
+from fastapi import APIRouter, Body, HTTPException, Query, Response
+from starlette.concurrency import run_in_threadpool
 
-from knuckle.table.catalogue import catalogue
+from knuckle.table.catalogue import catalogue, pieces_of, playable
 from knuckle.table.export import export, summary
 from knuckle.table.options import Format
 from knuckle.table.rig.pictures import drawn_on
-from knuckle.table.routes.streams import page_events, stream
+from knuckle.table.routes.streams import Streams, page_events
 from knuckle.table.table import Table
+from knuckle.table.view import Scope
+from knuckle.web.changes import Sent, SentHeaders
 from knuckle_rules.options import plain_name
 from knuckle_rules.registry import describe_game
 
-LISTED_GAMES = 100
+LISTED_GAMES = 100  # at a time
 
 Text = Annotated[str, Body(embed=True)]
 MaybeText = Annotated[str | None, Body(embed=True)]
-Seen = Annotated[int | None, Body(embed=True)]
 
 
-def play_routes(table: Table) -> APIRouter:
+def changed(table: Table, sent: Sent, scope: Scope, change: Callable[[], object]) -> Response:
+    """The answer is the new view, so that the page's next tap is not stale while its stream catches up."""
+    return Response(table.once(sent, scope, change).view, media_type="application/json")
+
+
+def play_routes(table: Table, streams: Streams) -> APIRouter:
     routes = APIRouter(prefix="/api/page")
-    solving = threading.Lock()
+    solving = asyncio.Lock()
 
     @routes.get("/events")
-    async def events() -> Response:
-        return stream(page_events(table))
+    async def events(browser: str | None = None) -> Response:
+        return streams.open(page_events(table), browser)
+
+    @routes.get("/view")
+    async def view(run: str = "", serial: int = -1) -> Response:
+        """For a page that gets no stream. There is no content while the view is the one that it names."""
+        text = table.feed.latest.view
+        now = json.loads(text)
+        same = (now["run"], now["serial"]) == (run, serial)
+        return Response(status_code=204) if same else Response(text, media_type="application/json")
 
     @routes.post("/move")
-    def move(move: Text, seen: Seen = None) -> None:
-        table.move(move, seen=seen)
+    def move(sent: SentHeaders, move: Text) -> Response:
+        return changed(table, sent, "turn", partial(table.enter, move))
 
     @routes.post("/hold")
-    def hold() -> None:
-        table.press_hold()
+    def hold(sent: SentHeaders) -> Response:
+        return changed(table, sent, "turn", table.press_hold)
+
+    @routes.post("/undo")
+    def undo(sent: SentHeaders) -> Response:
+        return changed(table, sent, "turn", table.undo)
+
+    @routes.post("/redo")
+    def redo(sent: SentHeaders) -> Response:
+        return changed(table, sent, "turn", table.redo)
 
     @routes.post("/pause")
-    def pause(paused: Annotated[bool, Body(embed=True)]) -> None:
-        table.pause(paused)
+    def pause(sent: SentHeaders, paused: Annotated[bool, Body(embed=True)]) -> Response:
+        return changed(table, sent, "game", partial(table.pause, paused))
 
     @routes.post("/arrivals/{arrival}")
-    def answer(arrival: int, move: MaybeText = None) -> None:
-        table.answer(arrival, move)
+    def answer(sent: SentHeaders, arrival: int, move: MaybeText = None) -> Response:
+        return changed(table, sent, "moves", partial(table.answer, arrival, move))
 
     @routes.get("/arrivals/{arrival}/{part}")
     def picture(arrival: int, part: Literal["whole", "crop"]) -> Response:
@@ -61,13 +90,15 @@ def play_routes(table: Table) -> APIRouter:
         return table.move_details(key)
 
     @routes.post("/moves/{key}/{verb}")
-    def edit(key: int, verb: Literal["correct", "insert", "delete"], move: MaybeText = None) -> None:
-        table.edit(verb, key, move or "")
+    def edit(
+        sent: SentHeaders, key: int, verb: Literal["correct", "insert", "delete"], move: MaybeText = None
+    ) -> Response:
+        return changed(table, sent, "edits", partial(table.edit, verb, key, move or ""))
 
     @routes.get("/advice")
-    def advice() -> dict[str, Any] | None:
-        with solving:  # the first to ask solves the game, and the rest find it solved
-            best = table.advice()
+    async def advice() -> dict[str, Any] | None:
+        async with solving:  # the first to ask solves the game, and the rest find it solved
+            best = await run_in_threadpool(table.advice)
         return asdict(best) if best else None
 
     return routes
@@ -80,27 +111,37 @@ def game_routes(table: Table, pieces: str | None) -> APIRouter:
     def offered_games() -> list[dict[str, Any]]:
         return catalogue(pieces)
 
+    @routes.get("/rules/{game}")
+    def rules(game: str) -> dict[str, Any]:
+        return asdict(playable(describe_game(game)))
+
     @routes.post("/games")
     def start(
-        game: Text, players: Annotated[list[str], Body()], options: Annotated[dict[str, bool | str | None], Body()]
-    ) -> None:
+        sent: SentHeaders,
+        game: Text,
+        players: Annotated[list[str], Body()],
+        options: Annotated[dict[str, bool | str | None], Body()],
+    ) -> Response:
         files = {option.name for option in describe_game(game).options if option.kind == "file"}
         if files & set(map(plain_name, options)):
             raise HTTPException(403, "A file can only be named on the command line, with --set.")
-        table.start(game, players, options)
+        return changed(table, sent, "game", partial(table.start, game, players, options))
 
     @routes.post("/rematch")
-    def rematch(seen: Seen = None) -> None:
-        table.rematch(seen)
+    def rematch(sent: SentHeaders) -> Response:
+        return changed(table, sent, "turn", table.rematch)
 
     @routes.get("/games")
-    def past_games() -> list[dict[str, Any]]:
+    def past_games(
+        skip: Annotated[int, Query(ge=0, le=10**9)] = 0, most: Annotated[int, Query(ge=1, le=1000)] = LISTED_GAMES
+    ) -> list[dict[str, Any]]:
         with table.stored() as store:
-            return [summary(record) for record in store.games(LISTED_GAMES)]
+            records = store.games(most, skip)
+        return [summary(record) | {"pieces": pieces_of(record)} for record in records]
 
     @routes.post("/games/{game}")
-    def reopen(game: int) -> None:
-        table.reopen(game)
+    def reopen(sent: SentHeaders, game: int) -> Response:
+        return changed(table, sent, "game", partial(table.reopen, game))
 
     @routes.get("/games/{game}/{form}")
     def exported(game: int, form: Format) -> Response:

@@ -6,7 +6,7 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from pydantic import BaseModel, StrictInt, ValidationError
 from starlette.concurrency import run_in_threadpool
 
-from knuckle.table.routes.streams import program_events, stream
+from knuckle.table.routes.streams import Streams, program_events
 from knuckle.table.table import Table
 
 
@@ -15,7 +15,7 @@ class MoveRequest(BaseModel):
     id: str | StrictInt | None = None
 
 
-def program_routes(table: Table) -> APIRouter:
+def program_routes(table: Table, streams: Streams) -> APIRouter:
     routes = APIRouter(prefix="/api")
 
     @routes.get("/state")
@@ -34,6 +34,6 @@ def program_routes(table: Table) -> APIRouter:
     @routes.get("/events")
     async def events(request: Request) -> Response:
         last_seen = request.headers.get("last-event-id", "").strip()
-        return stream(program_events(table, int(last_seen) if re.fullmatch(r"[0-9]{1,18}", last_seen) else None))
+        return streams.open(program_events(table, int(last_seen) if re.fullmatch(r"[0-9]{1,18}", last_seen) else None))
 
     return routes

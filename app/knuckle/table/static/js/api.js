@@ -1,33 +1,35 @@
 // Talks to the table. The token goes in a header, so events and pictures are fetched rather than linked to.
 
+import { newId, Refusal, sendChange, sleep } from "/static/shared/changes.js";
 import { recall, remember } from "./memory.js";
+
+export { sleep };
 
 const RETRY_MS = 1000;
 const SILENCE_MS = 25000; // the table sends something every ten seconds
+const POLL_MS = 400;
+const POLLS = 25; // before a page that was refused a stream asks for one again
+const NO_ANSWER = "The table does not answer. Trying again…";
 
-function findToken() {
-  const scanned = new URLSearchParams(location.hash.slice(1)).get("token");
-  if (scanned && remember("token", scanned)) history.replaceState(null, "", location.pathname);
-  return scanned ?? new URLSearchParams(location.search).get("token") ?? recall("token");
-}
+/** The table as it was last heard, with this browser's rights, and in `lost` why it cannot be heard now. */
+export const table = { game: null, seen: {}, troubles: {}, calls: [], may_play: false, lost: null };
 
-const token = findToken();
+let scanned = new URLSearchParams(location.hash.slice(1)).get("token");
+export let token = scanned ?? new URLSearchParams(location.search).get("token") ?? recall("token");
 addEventListener("hashchange", () => location.reload());
 
-export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+export const authorized = (given = token) => (given ? { Authorization: `Bearer ${given}` } : {});
 
 async function ask(path, options = {}) {
-  const headers = { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) };
-  const response = await fetch(`/api/page/${path}`, { headers, ...options }).catch(() => {
-    throw new Error("The table does not answer. Trying again…");
+  const response = await fetch(`/api/page/${path}`, { headers: authorized(), ...options }).catch(() => {
+    throw new Error(NO_ANSWER);
   });
   if (response.ok) return response;
-  const { message } = await response.json().catch(() => ({ message: `The table failed (${response.status}).` }));
-  throw new Error(message);
+  throw new Refusal(response.status, (await response.json().catch(() => null))?.message);
 }
 
-export const get = async (path) => (await ask(path)).json();
-export const post = async (path, body = {}) => (await ask(path, { method: "POST", body: JSON.stringify(body) })).json();
+export const get = async (path, options) => (await ask(path, options)).json();
+export const post = (path, body, options) => sendChange(`/api/page/${path}`, { body, headers: authorized(), ...options });
 export const download = async (path) => URL.createObjectURL(await (await ask(path)).blob());
 
 export async function loadPicture(image, path) {
@@ -36,36 +38,78 @@ export async function loadPicture(image, path) {
   await image.decode().finally(() => URL.revokeObjectURL(address));
 }
 
-async function listen(onView) {
+/** This browser's rights. A scanned token is remembered, unless that would make a player into a watcher. */
+export async function hello() {
+  let rights = await get("hello");
+  if (!scanned) return rights;
+  const kept = recall("token");
+  const before = !rights.may_play && kept && (await get("hello", { headers: authorized(kept) }).catch(() => null));
+  if (before?.may_play) [token, rights] = [kept, { ...before, still_player: true }];
+  if (remember("token", token)) history.replaceState(null, "", location.pathname);
+  scanned = null;
+  return rights;
+}
+
+let onChange = () => {};
+
+/** Views come by the stream, by asking and as the answers to changes, so an older one may come after a newer. */
+export function take(view) {
+  if (view.run === table.run && view.serial <= table.serial) return;
+  onChange(Object.assign(table, view));
+}
+
+export async function refresh() {
+  const response = await ask(`view?run=${table.run ?? ""}&serial=${table.serial ?? -1}`, { signal: AbortSignal.timeout(SILENCE_MS) });
+  if (response.status !== 204) take(await response.json());
+}
+
+function browserId() {
+  const id = recall("browser") ?? newId();
+  remember("browser", id);
+  return id;
+}
+
+/** Returns once the view is no longer wanted. */
+async function listen(isWanted) {
   const line = new AbortController();
-  const reader = (await ask("events", { signal: line.signal })).body.getReader();
+  const reader = (await ask(`events?browser=${browserId()}`, { signal: line.signal })).body.getReader();
   const decoder = new TextDecoder();
   let text = "";
+  document.addEventListener("visibilitychange", () => isWanted() || line.abort(), { signal: line.signal });
   try {
     for (;;) {
       const timer = setTimeout(() => line.abort(), SILENCE_MS);
       const { value, done } = await reader.read().catch(() => ({ done: true }));
       clearTimeout(timer);
-      if (done) throw new Error("The table does not answer. Trying again…");
+      if (done && !isWanted()) return;
+      if (done) throw new Error(NO_ANSWER);
       const events = (text + decoder.decode(value, { stream: true })).split("\n\n");
       text = events.pop();
       const data = events.join("\n").split("\n").filter((row) => row.startsWith("data: ")).pop();
-      if (data) onView(JSON.parse(data.slice("data: ".length)));
+      if (data) take(JSON.parse(data.slice("data: ".length)));
     }
   } finally {
     line.abort();
   }
 }
 
-/** Calls `onView` with the table and this browser's rights after every change, and reconnects for ever. */
-export async function follow(onView, onLost) {
+/** The table has streams for only two tabs of a browser, so that taps always find a free connection. */
+async function pollInstead(refusal) {
+  if (refusal.status !== 503) throw refusal;
+  for (let polls = 0; polls < POLLS; polls += 1) await refresh().then(() => sleep(POLL_MS));
+}
+
+/** Calls `draw` with the table after every change, and reconnects for ever. A hidden tab rests, unless it `isWanted`. */
+export async function follow(draw, isWanted = () => !document.hidden) {
+  onChange = draw;
   for (;;) {
+    while (!isWanted()) await new Promise((shown) => document.addEventListener("visibilitychange", shown, { once: true }));
     try {
-      const hello = await get("hello");
-      await listen((view) => onView({ ...hello, ...view }));
+      Object.assign(table, await hello(), { lost: null, serial: -1 });
+      await listen(isWanted).catch(pollInstead);
     } catch (error) {
-      onLost(error.message);
+      draw(Object.assign(table, { lost: error.message }));
+      await sleep(RETRY_MS);
     }
-    await sleep(RETRY_MS);
   }
 }

@@ -1,50 +1,14 @@
 // The buttons for whatever may happen next, drawn from the game's own description of it.
 
-import { get } from "./api.js";
 import { button, byId, html } from "/static/shared/dom.js";
-import { pad } from "./pad.js";
+import { openAdvice, openBlanks, openThrow } from "./decisions.js";
+import { openSetup } from "./menu/setup.js";
 import { otherChoices } from "./panels.js";
 import { colourOf } from "./scoreboard.js";
-import { openSetup } from "./setup.js";
-import { act, openSheet } from "./sheet.js";
-import { play, playAnyTime, table } from "./table.js";
+import { act } from "./sheet.js";
+import { play, rematch, setPaused, table } from "./table.js";
 
-const HANDY_NUMBERS = [1, 5, 10, 25];
 const FEW_CHOICES = 2; // what fits beside the other buttons
-
-function blankField({ label, picks, minimum, maximum }, index) {
-  const name = `blank-${index}`;
-  if (picks.length) {
-    const pick = ({ label, text }, at) =>
-      html("label.pick", {}, html("input", { type: "radio", name, value: text, checked: at === 0 }), html("span", {}, label));
-    return html("fieldset", {}, html("legend", {}, label), html("div.row", {}, picks.map(pick)));
-  }
-  const input = html("input", { type: "number", name, min: minimum, max: maximum, value: minimum, required: true, "aria-label": label });
-  const handy = HANDY_NUMBERS.filter((number) => number >= (minimum ?? 0) && number <= (maximum ?? Infinity));
-  const chips = handy.map((number) => button(String(number), () => (input.value = number), "chip"));
-  return html("fieldset", {}, html("legend", {}, label), html("div.row", {}, chips, input));
-}
-
-function openBlanks({ label, move, blanks }) {
-  const onsubmit = (event) => {
-    event.preventDefault();
-    playAnyTime([move, ...new FormData(event.target).values()].join(" "));
-  };
-  openSheet(label, html("form", { onsubmit }, blanks.map(blankField), html("button.primary", {}, label)));
-}
-
-async function openAdvice() {
-  const answer = html("div.advice", {}, html("p.hint", {}, "Working it out. The first time can take a while."));
-  const { revision } = table;
-  openSheet("Advice", answer);
-  const advice = await get("advice");
-  answer.replaceChildren(html("p", {}, advice?.text ?? "There is nothing to decide just now."));
-  if (advice?.caveat) answer.append(html("p.hint", {}, advice.caveat));
-  if (advice?.move) answer.append(button("Do that", () => act("move", { move: advice.move, seen: revision }), "primary"));
-}
-
-export const rematch = () => act("rematch", { seen: table.revision });
-export const setPaused = (paused) => act("pause", { paused });
 
 function choiceButtons(game) {
   if (game.question?.decision_due) return [];
@@ -58,18 +22,23 @@ function promptText({ paused, expects }) {
   return expects.choices.length > FEW_CHOICES && !expects.may_throw ? `${expects.player} to choose` : expects.prompt;
 }
 
+function holdBehind({ banking_move, hold_waits }) {
+  const label = hold_waits ? "A hold is waiting" : "Hold after these";
+  return banking_move && html("div.row.extras", {}, button(label, () => play(banking_move), "", { disabled: hold_waits }));
+}
+
 export function controls(game) {
+  const { expects, question } = game;
   const prompt = html("p.prompt", { style: colourOf(game, game.to_play) }, promptText(game));
-  const unsure = game.question && !game.question.passing && !game.question.decision_due && !game.paused;
-  if (!table.may_play) return prompt;
-  if (unsure) return game.banking_move && button("Hold after these", () => play(game.banking_move));
+  if (!table.may_play) return [prompt, html("p.watching", {}, "You are watching. To play, scan the players' QR code.")];
   if (game.over) return html("div.row.choices", {}, button("Rematch", rematch, "primary"), button("Another game", openSetup));
-  const choices = game.paused ? [button("Play on", () => setPaused(false), "primary")] : choiceButtons(game);
-  const enter = () => openSheet(`${table.game.to_play}'s throw`, pad(table.game.expects, playAnyTime));
+  if (game.paused) return [prompt, html("div.row.choices", {}, button("Play on", () => setPaused(false), "primary"))];
+  if (question && !question.passing && !question.decision_due) return holdBehind(game);
+  const choices = choiceButtons(game);
   const byHand = !table.camera || table.troubles.camera || table.troubles.pieces;
   const extras = [
-    game.expects.may_throw && button("Enter throw", enter, byHand && !choices.length ? "primary" : ""),
-    button("Advice", openAdvice),
+    expects.may_throw && button("Enter throw", openThrow, byHand && !choices.length ? "primary" : ""),
+    expects.choices.length + expects.keepable.length > 0 && button("Advice", openAdvice),
   ];
   return [prompt, html("div.row.choices", { is: { many: choices.length > FEW_CHOICES } }, choices), html("div.row.extras", {}, extras)];
 }

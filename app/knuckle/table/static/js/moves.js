@@ -1,37 +1,52 @@
 // The history: any move shows its picture and can be corrected.
 
-import { get } from "./api.js";
 import { button, html } from "/static/shared/dom.js";
+import { CONTACTS, throwOf } from "/static/shared/pieces.js";
+import { get } from "./api.js";
 import { pad, typedLine } from "./pad.js";
-import { throwOf } from "/static/shared/pieces.js";
 import { colourOf } from "./scoreboard.js";
-import { act, openSheet, picture } from "./sheet.js";
+import { act, closeSheet, complain, openSheet, picture, seenNow, watchSheet } from "./sheet.js";
 import { table } from "./table.js";
 
+const FEW_PIECES = 2; // so few are quicker to enter again than to pick from
+
 export function disputes(move) {
-  return [
-    move.other_thrower && button(`This was ${move.other_thrower}'s`, () => act(`moves/${move.key}/insert`, { move: table.game.banking_move })),
-    button(move.is_throw ? "Doesn't count" : "Take it out", () => act(`moves/${move.key}/delete`)),
-  ];
+  const giveAway = () => act(`moves/${move.key}/insert`, { move: table.game.banking_move });
+  return [move.other_thrower && button(`This was ${move.other_thrower}'s`, giveAway), button("Doesn't count", () => act(`moves/${move.key}/delete`))];
 }
 
 const result = (move) => (move.illegal ? `No longer counts: ${move.illegal}` : move.lines.join(" · "));
 
+function correction(move, correct) {
+  if (!move.is_throw) return [html("h3", {}, "It was really"), typedLine("Type the move", "Play", correct)];
+  const { pieces, count, values } = table.game.expects;
+  const faces = move.move.split(" ").filter((word) => !CONTACTS.includes(word));
+  const entered = faces.length > FEW_PIECES ? faces : [];
+  return [
+    html("h3", {}, entered.length ? "Tap a wrong piece, and then its true face" : "It was really"),
+    pad({ pieces, values, count: count && (faces.length || count) }, correct, { entered }),
+  ];
+}
+
 export async function openMove(key) {
+  const { seen } = table;
+  if (seenNow().edits !== seen.edits) {
+    closeSheet();
+    return complain("The moves have changed since that list was drawn.");
+  }
   const move = await get(`moves/${key}`);
-  const correct = (line) => act(`moves/${key}/correct`, { move: line });
-  const insert = (line) => act(`moves/${key}/insert`, { move: line });
+  const edit = (verb) => (line) => act(`moves/${key}/${verb}`, { move: line });
   openSheet(
     `Move ${move.number}: ${move.move}`,
     html("p.hint", {}, result(move)),
     move.arrival && picture(`arrivals/${move.arrival}/whole`, "The tray after this throw"),
     table.may_play && [
-      html("h3", {}, "It was really"),
-      move.is_throw ? pad({ ...table.game.expects, kept: [] }, correct) : typedLine("Type the move", "Play", correct),
+      correction(move, edit("correct")),
       html("div.row", {}, disputes(move)),
-      typedLine("A move missed before this", "Insert", insert),
+      typedLine("A move missed before this", "Insert", edit("insert")),
     ],
   );
+  watchSheet("edits", seen);
 }
 
 function moveRow(move) {
@@ -54,4 +69,5 @@ function withEarlier(moves) {
 export function openHistory() {
   const { history } = table.game;
   openSheet("Moves", html("p.hint", {}, history.length ? "Tap a move to see or correct it." : "None yet."), withEarlier(history));
+  watchSheet("edits");
 }

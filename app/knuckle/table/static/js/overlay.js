@@ -1,16 +1,24 @@
 // The latest throw and the scores, on nothing, for a browser source in OBS.
 
-import { follow } from "./api.js";
 import { byId, html, redraw } from "/static/shared/dom.js";
 import { throwOf } from "/static/shared/pieces.js";
+import { follow } from "./api.js";
 import { scores } from "./scoreboard.js";
 
-function draw({ game }) {
-  const latest = game?.latest;
-  const lines = game?.history.filter((move) => !move.illegal).pop()?.lines ?? [];
-  redraw(byId("thrown"), [game?.id, latest?.key, latest?.move], () => latest && throwOf(game.expects.pieces, latest.move));
+/** A pause or a question takes the place of the last call, since the score then lags behind the tray. */
+function shownOf(game) {
+  if (game.paused) return { lines: ["Paused"], held: true };
+  if (game.question) return { thrown: game.waiting[0], lines: [game.question.text], held: true };
+  return { key: game.latest?.key, thrown: game.latest?.move, lines: game.history.filter((move) => !move.illegal).pop()?.lines };
+}
+
+function draw(table) {
+  const game = table.lost ? null : table.game;
+  const { key, thrown, lines = [], held = false } = game ? shownOf(game) : {};
+  byId("stage").classList.toggle("held", held);
+  redraw(byId("thrown"), [game?.id, key, thrown], () => thrown && throwOf(game.expects.pieces, thrown));
   redraw(byId("call"), lines, () => lines.slice(0, 3).map((line) => html("p", {}, line)));
   redraw(byId("scores"), game, () => game && scores(game));
 }
 
-follow(draw, () => draw({ game: null }));
+follow(draw, () => true);

@@ -1,7 +1,7 @@
 // Enters a throw by tapping its faces, or any move by typing it.
 
-import { button, fill, html, titled } from "/static/shared/dom.js";
-import { CONTACTS, piece, throwOf } from "/static/shared/pieces.js";
+import { button, fill, html } from "/static/shared/dom.js";
+import { CONTACTS, piece } from "/static/shared/pieces.js";
 
 export function typedLine(label, action, submit, attributes = {}) {
   const input = html("input", { "aria-label": label, placeholder: label, autocomplete: "off", required: true, ...attributes });
@@ -12,34 +12,63 @@ export function typedLine(label, action, submit, attributes = {}) {
   return html("form.line", { onsubmit }, input, html("button", {}, action));
 }
 
-/** A throw is sent as soon as it has all its pieces. Those that the game keeps are filled in. */
-export function pad({ pieces, count, values, kept = [] }, submit) {
-  const sofar = html("div.sofar");
-  let tapped = [...kept];
+/** Which of the `keepable` pieces have the `wanted` values. */
+function chosen(keepable, wanted) {
+  const left = wanted.map(String);
+  return keepable.map((value) => left.includes(String(value)) && Boolean(left.splice(left.indexOf(String(value)), 1)));
+}
 
-  function show() {
-    const missing = Array.from({ length: Math.max(0, (count ?? 0) - tapped.length) }, () => html("span.slot"));
+/**
+ * A throw is sent as soon as it has all its pieces. Those that the game keeps stay filled in, and so do those that the
+ * player keeps, at first the ones in `keep`. `entered` are filled in too, and like any entered piece go at a tap.
+ */
+export function pad({ pieces, count, counts = [], values, kept = [], keepable = [] }, submit, { keep = [], entered = [] } = {}) {
+  const whole = count && Math.max(count, ...counts);
+  const staying = chosen(keepable, keep);
+  const fixed = () => [...kept, ...keepable.filter((_, at) => staying[at])];
+  const sofar = html("div.sofar");
+  const done = button("Done", () => submit(tapped.join(" ")), "primary");
+  const mayEndEarly = !whole || (counts.length > 1 && kept.length + keepable.length === 0);
+  let tapped = [...entered];
+
+  function show(now = tapped) {
+    tapped = now.slice(0, whole ? whole - fixed().length : undefined);
+    const drop = (at) => show(tapped.filter((_, other) => other !== at));
     fill(
       sofar,
-      tapped.length > 0 && throwOf(pieces, tapped.join(" ")),
-      missing,
-      tapped.length > 0 && button("Clear", () => ((tapped = []), show()), "quiet"),
-      tapped.length > 0 && !count && button("Done", () => submit(tapped.join(" ")), "primary"),
+      fixed().map((value) => html("span.kept", { role: "img", "aria-label": `Kept ${value}` }, piece(pieces, value))),
+      tapped.map((value, at) => button(piece(pieces, value), () => drop(at), "entered", { "aria-label": `Take back ${value}` })),
+      Array.from({ length: Math.max(0, (whole ?? 0) - fixed().length - tapped.length) }, () => html("span.slot")),
+      button("Clear", () => show([]), "quiet", { disabled: tapped.length === 0, "data-control": "clear" }),
     );
+    done.disabled = whole ? !counts.includes(tapped.length) : tapped.length === 0;
   }
 
   function tap(value) {
-    const now = [...tapped, value];
-    if (now.length === count) return submit(now.join(" "));
-    tapped = now;
-    show();
+    const now = fixed().length + tapped.length === whole ? [value] : [...tapped, value];
+    if (fixed().length + now.length === whole) submit([...fixed(), ...now].join(" "));
+    else show(now);
   }
 
+  function keeper(value, at) {
+    const toggle = () => {
+      staying[at] = !staying[at];
+      it.setAttribute("aria-pressed", String(staying[at]));
+      show();
+    };
+    const it = button(piece(pieces, value), toggle, "keeper", { "aria-label": `Keep ${value}`, "aria-pressed": String(staying[at]) });
+    return it;
+  }
+
+  const face = (value, onTap) => button(piece(pieces, value), () => onTap(value), "face", { "aria-label": value });
   show();
-  return [
+  return html(
+    "div.pad",
+    {},
+    keepable.length > 0 && html("div.keepers", {}, html("span.hint", {}, "Tap the dice that stay"), html("div.row", {}, keepable.map(keeper))),
     sofar,
-    html("div.faces", {}, values.map((value) => button(piece(pieces, value), () => tap(value), "face", { "aria-label": value }))),
-    pieces === "pig" && html("div.row", {}, CONTACTS.map((contact) => button(titled(contact), () => submit(contact)))),
+    html("div.faces", {}, values.map((value) => face(value, tap)), pieces === "pig" && CONTACTS.map((contact) => face(contact, submit))),
+    mayEndEarly && done,
     typedLine("Or type a move", "Play", submit, { autocapitalize: "none", maxlength: 900 }),
-  ];
+  );
 }

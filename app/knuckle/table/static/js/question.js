@@ -4,14 +4,17 @@ import { button, html } from "/static/shared/dom.js";
 import { pad } from "./pad.js";
 import { throwOf } from "/static/shared/pieces.js";
 import { otherChoices } from "./panels.js";
-import { act, openSheet, picture } from "./sheet.js";
+import { act, openSheet, picture, watchSheet } from "./sheet.js";
 import { play, table } from "./table.js";
 
 export function question(game) {
   const { arrival, text, guesses, decision_due, decisions } = game.question;
   const settle = (move) => act(`arrivals/${arrival}`, { move });
   const crop = () => picture(`arrivals/${arrival}/crop`, "The pieces, close up");
-  const typeIt = () => openSheet("What was thrown?", crop(), pad(game.expects, settle));
+  const typeIt = () => {
+    openSheet("What was thrown?", crop(), pad(game.expects, settle));
+    watchSheet("moves");
+  };
   const choice = ({ label, move }) => button(label, () => play(move), decisions.length && !decisions.includes(move) ? "" : "primary");
   const guess = (move) => button(throwOf(game.expects.pieces, move), () => settle(move), "guess");
   const answers = [decision_due && otherChoices(game).map(choice), guesses.map(guess)];

@@ -36,8 +36,12 @@ export function scores(game) {
       "li.player",
       { is, style: colourOf(game, player.name), "aria-current": playing && "true" },
       html("span.who", {}, html("bdi.name", {}, player.name), html("span.remark", {}, remark(player, game))),
-      atStake !== 0 && html("span.at-stake", { title: "This turn" }, `${"target" in game.options ? "+" : ""}${atStake}`),
-      !unscored && !isBeaten(player, game) && html("span.score", { title: game.score_label, is: { long: String(player.score).length > 3 } }, String(player.score)),
+      html(
+        "span.points",
+        {},
+        !unscored && !isBeaten(player, game) && html("span.score", { title: game.score_label, is: { long: String(player.score).length > 3 } }, String(player.score)),
+        atStake !== 0 && html("span.at-stake", { title: "This turn" }, `${"target" in game.options ? "+" : ""}${atStake}`),
+      ),
       progress(player, game, atStake),
     );
   });

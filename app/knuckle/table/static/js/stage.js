@@ -1,27 +1,31 @@
-// The latest throw, its call, and the one-tap answers to "that's not right".
+// The latest throw, the last move's call, and the one-tap answers to "that's not right".
 
 import { button, byId, html, redraw } from "/static/shared/dom.js";
-import { disputes, openMove } from "./moves.js";
 import { throwOf } from "/static/shared/pieces.js";
+import { disputes, openMove } from "./moves.js";
 import { colourOf } from "./scoreboard.js";
 import { table } from "./table.js";
 
 /** The last move's first sentence is the headline, and a win takes its place. */
-function call(game) {
-  const last = game.history.filter((move) => !move.illegal).pop();
+function call(game, last) {
   const [first, ...later] = last?.lines.length ? last.lines : [game.expects.prompt];
   const parts = [...(last?.is_throw ? first.split(/\. (.+)/, 2) : [first]), ...later];
   const headline = game.over ? parts.pop() : parts.shift();
-  return [html("p", { is: { long: headline.length > 40 } }, headline), parts.length > 0 && html("p.more", {}, parts.join(" · "))];
+  return [html("p", { is: { long: headline.length > 32 } }, headline), parts.length > 0 && html("p.more", {}, parts.join(" · "))];
+}
+
+/** They stand under the call, so they are about the move that it tells of, which may be a bet and no throw. */
+function doubts(latest, last) {
+  const isLatest = last.key === latest?.key;
+  return [disputes(isLatest ? latest : last), latest && button(isLatest ? "Misread" : "Misread throw", () => openMove(latest.key))];
 }
 
 export function drawStage(game) {
   const { latest } = game;
+  const last = game.history.filter((move) => !move.illegal).pop();
   redraw(byId("thrown"), [game.id, latest?.key, latest?.move, latest?.player], () =>
     latest && [html("bdi.thrower", { style: colourOf(game, latest.player) }, latest.player), throwOf(game.expects.pieces, latest.move)],
   );
-  redraw(byId("call"), [game.history.slice(-1), game.expects.prompt], () => call(game));
-  redraw(byId("doubts"), [latest, table.may_play], () =>
-    latest && table.may_play && [disputes(latest), button("Misread", () => openMove(latest.key))],
-  );
+  redraw(byId("call"), [last, game.expects.prompt], () => call(game, last));
+  redraw(byId("doubts"), [game.id, latest, last, table.may_play], () => last && table.may_play && doubts(latest, last));
 }

@@ -1,13 +1,14 @@
-// The table as it was last heard, for handlers that run later than they were drawn.
+// The table as it was last heard, and the changes that several parts of the page ask for.
 
+import { table } from "./api.js";
 import { act } from "./sheet.js";
 
-export const table = { game: null, revision: 0, may_play: false };
+export { table };
 
-/** Plays a move, unless the table has changed since this page last heard: two taps at once make one move. */
-export const play = (move) => act("move", { move, seen: table.revision });
-
-/** Plays a move that does not depend on what was on the screen, such as a bet. */
-export const playAnyTime = (move) => act("move", { move });
+export const play = (move, options) => act("move", { move }, options);
+export const rematch = () => act("rematch");
+export const undo = () => act("undo");
+export const redo = () => act("redo");
+export const setPaused = (paused) => act("pause", { paused });
 
 export const quoted = (name) => `"${name.replaceAll('"', '""')}"`;

@@ -6,6 +6,7 @@ let heardUpTo = null;
 
 export const canSpeak = "speechSynthesis" in window;
 export let speaking = canSpeak && recall("voice") === true;
+export let needsTap = speaking; // a browser only lets a page speak that began to during a tap
 
 function speak(text) {
   const utterance = new SpeechSynthesisUtterance(text);
@@ -16,14 +17,20 @@ function speak(text) {
   speechSynthesis.speak(utterance);
 }
 
-export function toggleVoice() {
-  speaking = !speaking;
-  remember("voice", speaking);
-  if (speaking) speak("Voice on"); // a phone only lets a page speak that began to during a tap
-  else speechSynthesis.cancel();
+/** Call it during a tap. */
+export function wakeVoice() {
+  needsTap = false;
+  if (speaking) speak("Voice on");
 }
 
-export function announce({ calls, revision }) {
+export function toggleVoice() {
+  speaking = !speaking || needsTap;
+  remember("voice", speaking);
+  wakeVoice();
+  if (!speaking) speechSynthesis.cancel();
+}
+
+export function announce({ calls, revision = null }) {
   const news = calls.filter((call) => heardUpTo !== null && call.id > heardUpTo);
   heardUpTo = revision;
   if (speaking) for (const line of news.flatMap((call) => call.lines)) speak(line);

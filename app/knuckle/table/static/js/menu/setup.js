@@ -1,11 +1,12 @@
 // Chooses a game, its house rules and its players.
 
-import { get } from "./api.js";
+import { get } from "../api.js";
 import { button, fill, html, titled } from "/static/shared/dom.js";
-import { recall, remember } from "./memory.js";
+import { recall, remember } from "../memory.js";
 import { throwOf } from "/static/shared/pieces.js";
-import { act, openSheet } from "./sheet.js";
-import { table } from "./table.js";
+import { act, openSheet } from "../sheet.js";
+import { table } from "../table.js";
+import { howToPlay } from "./rules.js";
 
 function optionInput(option) {
   const { name, kind, choices, minimum, maximum } = option;
@@ -26,7 +27,7 @@ function playerRow(name) {
 }
 
 function openGame(game) {
-  const seated = table.game?.players.map((player) => player.name) ?? recall("players") ?? ["", ""];
+  const seated = (table.game?.staying.length ? table.game.staying : null) ?? recall("players") ?? ["", ""];
   const seats = html("ol.seats", {}, seated.map(playerRow));
   const rules = html("div", {}, game.options.filter((option) => option.kind !== "file").map(optionRow));
 
@@ -41,7 +42,7 @@ function openGame(game) {
     const setting = (input) => [input.name, input.type === "checkbox" ? input.checked : input.value || null];
     const options = Object.fromEntries([...rules.querySelectorAll("input, select")].map(setting));
     if (names.length) remember("players", names);
-    act("games", { game: game.name, players: names.length || game.has_winner ? names : ["Player"], options });
+    act("games", { game: game.name, players: names.length || game.has_winner ? names : ["Player"], options }, { isForm: true });
   }
 
   const form = html(
@@ -51,7 +52,8 @@ function openGame(game) {
     rules.children.length > 0 && [html("h3", {}, "House rules"), rules],
     html("button.primary", {}, "Start"),
   );
-  openSheet(titled(game.name), html("p.hint", {}, game.summary), form);
+  const guide = html("details", {}, html("summary", {}, "How to play"), howToPlay(game, game.sample?.pieces));
+  openSheet(titled(game.name), html("p.hint", {}, game.summary), guide, form);
 }
 
 function card(game) {

@@ -1,9 +1,9 @@
 // Marks the tray and its bank zone on the live picture. Corners are shares of the picture's sides.
 
-import { get, post } from "./api.js";
+import { get, post } from "../api.js";
 import { button, fill, html, svg } from "/static/shared/dom.js";
-import { showLive } from "./live.js";
-import { act, complain, openSheet } from "./sheet.js";
+import { showLive } from "../live.js";
+import { act, complain, openSheet } from "../sheet.js";
 
 const ROUND_CORNERS = 16;
 const MOST_HANDLES = 16; // any more would crowd each other under a finger
@@ -72,6 +72,14 @@ function outline(name, corners, frame) {
   return html(`div.outline.${name}`, {}, svg("svg", { viewBox: "0 0 1 1", preserveAspectRatio: "none" }, polygon), handles);
 }
 
+function confirmForgetting() {
+  openSheet(
+    "Read the whole picture?",
+    html("p", {}, "The tray's outline and its bank zone are deleted, and Undo does not bring them back. Pieces then count wherever they lie."),
+    html("div.row", {}, button("Keep the outline", openCalibration, "primary"), button("Delete it", () => act("tray/forget"))),
+  );
+}
+
 export async function openCalibration() {
   const zones = await get("tray");
   const image = html("img", { alt: "The tray, live", draggable: "false" });
@@ -88,7 +96,7 @@ export async function openCalibration() {
       button("Find the tray", find),
       button(isRound ? "Make it square" : "Make it round", () => change({ tray: isRound ? box(...bounds(tray)) : oval(bounds(tray)) })),
       button(bank ? "No bank zone" : "Add a bank zone", () => change({ bank: bank ? null : firstBank(bounds(tray)) })),
-      button("Read the whole picture", () => act("tray/forget"), "quiet"),
+      button("Read the whole picture", confirmForgetting, "quiet"),
     );
   }
 

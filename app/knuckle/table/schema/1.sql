@@ -1,4 +1,4 @@
--- Schema version 1. A later version migrates from this one; see SCHEMA_VERSION in database.py.
+-- Version 1. Each later file takes a database one version further, and none changes once it is released.
 
 CREATE TABLE games (
     id INTEGER PRIMARY KEY,

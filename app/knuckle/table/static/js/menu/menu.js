@@ -1,0 +1,40 @@
+// Everything that is wanted now and then.
+
+import { button, html } from "/static/shared/dom.js";
+import { openFairness } from "../fairness.js";
+import { openHistory } from "../moves.js";
+import { typedLine } from "../pad.js";
+import { openSheet } from "../sheet.js";
+import { play, quoted, redo, rematch, table, undo } from "../table.js";
+import { openTeaching } from "../teaching.js";
+import { openCalibration } from "./calibration.js";
+import { openInvitation } from "./invitation.js";
+import { openPastGames } from "./past.js";
+import { openSetup } from "./setup.js";
+
+function openPlayers() {
+  const playFor = (verb, name) => play(`${verb} ${quoted(name)}`, { isForm: true });
+  const seat = ({ name }) => html("li.line", {}, html("bdi", {}, name), button("Leave", () => playFor("leave", name)));
+  openSheet(
+    "Players",
+    html("ol.seats", {}, table.game.players.filter((player) => !player.out).map(seat)),
+    typedLine("Another player's name", "Join", (name) => playFor("join", name), { maxlength: 60 }),
+  );
+}
+
+export function openMenu() {
+  const { game, may_play, camera } = table;
+  const inPlay = may_play && game && !game.over;
+  const entries = [
+    may_play && game?.undo && button(`Undo ${game.undo}`, undo, "wide"),
+    may_play && game?.redo && button(`Redo ${game.redo}`, redo, "wide"),
+    game && button("Moves", openHistory),
+    inPlay && [button(`Skip ${game.to_play}'s turn`, () => play("skip")), button("Leave or join", openPlayers)],
+    may_play && [game && button("Rematch", rematch), button("Another game", openSetup)],
+    button("Past games", openPastGames),
+    game && button("Is it loaded?", () => openFairness()),
+    may_play && camera && button("Teach your pieces", openTeaching),
+    may_play && [camera && button("Tray", openCalibration), button("Invite", openInvitation)],
+  ];
+  openSheet("Menu", html("div.menu", {}, entries));
+}

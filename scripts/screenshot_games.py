@@ -1,0 +1,53 @@
+"""Save the table's page in every game, on a small phone both ways up and on a TV, as one sheet for each screen.
+
+Usage: python -m scripts.screenshot_games FOLDER [SCENE...]
+"""
+
+import io
+import os
+import sys
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from PIL import Image
+
+from knuckle.table.store import Store
+from knuckle.table.table import Table
+from tests.browser.chromium import SMALL_AND_LARGE, chromium
+from tests.browser.scenes import SCENES, show
+from tests.table.support import served
+
+SHEET_PX = 1900  # wide
+SHOT_PX = 940  # the widest that one screenshot is on a sheet
+
+
+def sheet_of(shots: list[Image.Image]) -> Image.Image:
+    for shot in shots:
+        shot.thumbnail((SHOT_PX, SHOT_PX))
+    width, height = shots[0].width + 8, shots[0].height + 8
+    across = SHEET_PX // width
+    sheet = Image.new("RGB", (across * width, -(-len(shots) // across) * height), "white")
+    for at, shot in enumerate(shots):
+        sheet.paste(shot, (at % across * width, at // across * height))
+    return sheet
+
+
+def main(folder: str, *names: str) -> None:
+    with tempfile.TemporaryDirectory() as data, closing(Store(Path(data))) as store, chromium() as browser:
+        os.environ["KNUCKLE_CACHE"] = data
+        table = Table(store)
+        with served(table) as url:
+            for screen, settings in SMALL_AND_LARGE.items():
+                with browser.new_context(**settings, reduced_motion="reduce") as context:
+                    page, shots = context.new_page(), []
+                    page.on("pageerror", print)
+                    page.goto(url)
+                    for name in names or SCENES:
+                        show(name, table, page)
+                        shots.append(Image.open(io.BytesIO(page.screenshot())))
+                sheet_of(shots).save(Path(folder, f"{screen}.png"))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
