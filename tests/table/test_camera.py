@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import knuckle
+from knuckle.batch.exports import Exports
 from knuckle.batch.videos import Replay
 from knuckle.demos import DEMOS
 from knuckle.scoring.scorekeeper import Scorekeeper
@@ -196,7 +197,7 @@ def test_the_bank_zone_holds_in_a_replay_too(tmp_path):
         for number, bgr in enumerate([*[empty_tray()] * 12, *set_down_by_hand(), *[rest.bgr] * 12]):
             recorder.write(bgr, number / 12)
     tray = Profile.of(empty_tray(), whole_picture(), round_a_die(rest))
-    Replay(reader_for("d6"), keeper=keeper, tray=tray).run([str(tmp_path / "bank.mkv")])
+    Replay(reader_for("d6"), Exports(None, None), keeper=keeper, tray=tray).watch([str(tmp_path / "bank.mkv")])
     assert keeper.game.moves == ["3 4", "hold"]
 
 

@@ -25,6 +25,7 @@ from knuckle_vision.media.recorder import Recorder
 from knuckle_vision.media.video import ASSUMED_FPS, Video
 from knuckle_vision.motion.watcher import Amended, Banked, Event, Watcher
 from knuckle_vision.reading import Reading, Status
+from knuckle_vision.rig.knowledge import Rig
 from knuckle_vision.still.reader import Reader
 
 SAVE_EVERY_S = 5.0  # so that a replay that is killed leaves most of its throws behind
@@ -47,6 +48,7 @@ class Replay:
     recorder: Recorder | None = None
     tray: Profile | None = None
     keep_for_review: Callable[[Frame, Reading], object] | None = None
+    rig: Rig = field(default_factory=Rig)  # what a table has learnt of this camera before
     opened: bool = field(default=False, init=False)  # whether any video has
     _readings: list[Reading] = field(default_factory=list, init=False)  # where there is no game to hold them
     _printed: int = field(default=0, init=False)
@@ -56,7 +58,7 @@ class Replay:
 
     def watch(self, paths: Sequence[str]) -> bool:
         """Whether every video could be read to its end."""
-        whole, watcher = True, Watcher(self.reader, self._expected_count())
+        whole, watcher = True, Watcher(self.reader, self._expected_count(), rig=self.rig)
         try:
             with progress_bar() as progress:
                 for path in paths:

@@ -66,6 +66,7 @@ def replay(
     from knuckle.batch.videos import Replay
     from knuckle_vision.media.recorder import Recorder
     from knuckle_vision.media.video import LEAST_FPS, MOST_FPS
+    from knuckle_vision.rig.file import load_rig, rig_path
 
     if game is None and notation:
         game = "free"
@@ -84,6 +85,7 @@ def replay(
         with ExitStack() as stack:
             recorder = None if annotate is None else stack.enter_context(Recorder(annotate, threads=threads))
             run = Replay(reader, Exports(csv, notation), as_json, keeper, count, fps, threads, recorder, profile)
+            run.rig = load_rig(rig_path(tray)) if tray else run.rig
             whole = run.watch(videos)
         run.conclude()
     except InputError as error:

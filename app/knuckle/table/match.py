@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from knuckle.errors import Conflict, StorageError
 from knuckle.scoring.sheet import is_throw
 from knuckle.table.store import GameRecord
-from knuckle_rules import IllegalMove, Outcome, RulesError
+from knuckle_rules import Game, IllegalMove, Outcome, RulesError
 from knuckle_rules.game import start_game
 from knuckle_rules.notation import EDIT_FORMS, TABLE_FORMS, split
 from knuckle_rules.players import name_key
@@ -95,6 +95,14 @@ class Match:
         if key not in self.keys:
             raise Conflict("That move has already been taken out.")
         return self.keys.index(key) + 1
+
+    def game_before(self, number: int) -> Game:
+        """A new game, played up to that move."""
+        game = start_game(self.game.name, self.first_players, self.game.options)
+        for move in self.game.history[: number - 1]:
+            if not move.illegal:
+                game.play(move.move)
+        return game
 
     def thrower_after_hold(self, number: int) -> str | None:
         """Whose that throw would be, had the player before it held. None if they could not have."""

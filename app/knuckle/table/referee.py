@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from knuckle.errors import Conflict
 from knuckle.scoring.scorer import Imply, Question, Score, SetAside, implied, plain_decisions, step
-from knuckle.scoring.throws import split_throw, value_of
+from knuckle.scoring.throws import as_move, split_throw, value_of
 from knuckle.table.match import Match, is_edit, verb_of
 from knuckle.table.store import Arrival, Store
 from knuckle_rules import Outcome, RulesError
@@ -63,6 +63,24 @@ class Referee:
             self.said.append("That throw doesn't count")
         else:
             self.move(line)
+
+    def amend(self, arrival: int, better: Reading, key: int | None) -> None:
+        """Score a throw again from a better look. `key` is the move that it became, or None while it waits."""
+        if key is None or key not in self.match.keys:
+            return
+        number = self.match.number(key)
+        before = self.match.game_before(number)
+        match step(better, before):
+            case Score(move):
+                if sorted(before.normalize(move).split()) != sorted(self.match.game.moves[number - 1].split()):
+                    self.said.append("A better look at that throw")
+                    self._play(f"correct {number} {move}")
+                    self.store.set_answer(self.match.id, key, None)  # only players' word is learnt from
+            case _ if number == len(self.match.keys):
+                self._play(f"delete {number}")
+                self.store.wait_again(arrival)
+            case _:
+                self.said.append(f"Check move {number}: a better look shows {as_move(better.values, better.contact)}")
 
     def catch_up(self) -> None:
         """Play what waits, as far as the first throw that needs an answer."""

@@ -177,6 +177,21 @@ class Store:
     def end_wait(self, arrival: int, step: int | None) -> None:
         self._db.rows("UPDATE arrivals SET waiting = 0, step = ? WHERE id = ?", step, arrival)
 
+    def unsettled(self, game: int, reading: Reading) -> tuple[int, int | None] | None:
+        """The last arrival and its step, if it is this reading, and waits or was scored with no word from players."""
+        last = "SELECT max(id) FROM arrivals WHERE game = ? AND reading IS NOT NULL"
+        sql = f"SELECT id, step FROM arrivals WHERE id = ({last}) AND reading = ? AND answer IS NULL"
+        rows = self._db.rows(f"{sql} AND (waiting OR step IS NOT NULL)", game, readings.to_text(reading))
+        return (rows[0][0], rows[0][1]) if rows else None
+
+    def replace_reading(self, arrival: int, reading: Reading, pictures: Pictures) -> None:
+        self._db.rows("UPDATE arrivals SET reading = ? WHERE id = ?", readings.to_text(reading), arrival)
+        self._db.rows("DELETE FROM pictures WHERE arrival = ?", arrival)
+        self.add_pictures(arrival, pictures)
+
+    def wait_again(self, arrival: int) -> None:
+        self._db.rows("UPDATE arrivals SET waiting = 1, step = NULL WHERE id = ?", arrival)
+
     def arrival_of(self, game: int, step: int) -> Arrival | None:
         rows = self._db.rows("SELECT id, reading FROM arrivals WHERE game = ? AND step = ?", game, step)
         return _arrival(*rows[0]) if rows else None

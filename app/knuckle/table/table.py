@@ -153,6 +153,16 @@ class Table:
         with self._lock:
             self._set_undone(self._store.actions.to_redo(self.game_id), False)
 
+    def amend(self, seen: Reading, better: Reading, pictures: Pictures) -> None:
+        """A better look takes the place of the camera's last reading, unless players have had their say on that."""
+        with self._lock, suppress(StorageError):
+            referee = self._referee
+            if referee and (unsettled := self._store.unsettled(referee.match.id, seen)):
+                arrival, key = unsettled
+                with self._changing("the better look at that throw"):
+                    self._store.replace_reading(arrival, better, pictures)
+                    referee.amend(arrival, better, key)
+
     def report(self, trouble: Trouble, text: str | None) -> None:
         """Put a notice on the page, or with None take it down."""
         if self._troubles.get(trouble) == text:

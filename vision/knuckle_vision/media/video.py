@@ -20,7 +20,8 @@ ASSUMED_FPS = 30.0  # a Pi camera's default
 LEAST_FPS, MOST_FPS = 1, 1000
 SHORT_BY_S, SHORT_BY_SHARE = 1.0, 0.2  # ending this long before the length in its header, a video was cut short
 MOST_DAMAGED_PACKETS = 300  # in a row; longer than cameras leave between key frames
-FRAMES_AHEAD = 6  # what decodes in the time of one look at the tray
+# Looks at the tray come in bursts, and decoding must run on through a whole throw's to keep a second core busy.
+MOST_FRAMES_AHEAD, MOST_PIXELS_AHEAD = 32, 50_000_000
 _RAW_FORMATS = {"h264", "hevc", "mjpeg", "mpjpeg", "jpeg_pipe"}  # these carry no times
 # Playlists and the like, which would have FFmpeg open other files or hosts, are left out.
 _CONTAINERS = ",".join(["mov", "matroska", "avi", "mpegts", "mpeg", "flv", "asf", "ogg", "gif", "ivf", *_RAW_FORMATS])
@@ -58,7 +59,8 @@ class Video:
         """Raises InputError, after all the frames that could be read, if the file is damaged or cut short."""
         if self._threads == 1:
             return self._frames()
-        return self._undo.enter_context(closing(ahead(map(_with_thumb, self._frames()), FRAMES_AHEAD)))
+        depth = min(MOST_FRAMES_AHEAD, 2 + MOST_PIXELS_AHEAD // max(1, self._stream.width * self._stream.height))
+        return self._undo.enter_context(closing(ahead(map(_with_thumb, self._frames()), depth)))
 
     def _frames(self) -> Iterator[Frame]:
         first_s, count, lasts_s, tick_s = None, 0, 0.0, float(self._stream.time_base or 0)

@@ -1,1 +1,1 @@
-"""From frames to throws: notice motion, track the pieces, and wait for rest."""
+"""From frames to throws: `tracks` follows the pieces, `step` decides what happened, and `watcher` joins the two."""

@@ -22,16 +22,3 @@ def changes(before: Array, after: Array) -> Array:
     )
     relit = before * (light_after / light_before).clip(0.6, 1.6)
     return np.asarray(differing & (np.abs(relit - after) > CHANGE_LEVELS))
-
-
-class Gate:
-    """Compares each thumb with the one last looked at, so that a slow change adds up until it shows."""
-
-    def __init__(self) -> None:
-        self.seen: Array | None = None
-
-    def opens_for(self, thumb: Array, watched: Array | None = None) -> bool:
-        if self.seen is None:
-            return True
-        changed = changes(self.seen, thumb)
-        return bool(np.count_nonzero(changed if watched is None else changed & watched) >= CHANGED_PIXELS)

@@ -1,103 +1,227 @@
 """Follows detections from look to look. A track lasts while its piece keeps its appearance.
 
-A rolling or spinning piece looks different each time, so it starts a new track on every look. A resting
-one keeps its track while the camera drifts or the light changes. A track's age is its time at rest.
+A resting piece keeps its track while the camera drifts, the light changes or a hand passes over it. A rolling one
+looks different each time, so it starts a new track at every look, and each of those inherits the trail of the last.
 """
 
-import math
-from collections import deque
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
 
 import numpy as np
 
-from knuckle_models.classifier import cut_crop
 from knuckle_models.runtime import Array
 from knuckle_vision.detection import Detection
-from knuckle_vision.motion.drift import carried
-from knuckle_vision.motion.likeness import find_again, patch
+from knuckle_vision.motion.likeness import brightness, find_again, patch
+from knuckle_vision.motion.look import Hand
+from knuckle_vision.motion.registration import Motion
 from knuckle_vision.still.hands import Hands
 
-SAME_LOOK = 0.88  # a correlation that a die turned by 10 degrees falls below
-FASTEST_AT_REST = 2.0  # diameters a second, after the camera's own drift: a handheld camera over a plain table
+SAME_LOOK = 0.85  # a correlation that a die turned by 10 degrees falls below
+STILL_LOOK, LONGEST_ROCKING_S = 0.965, 2.5  # one that a rocking pig falls below, and for how long that is heeded
 RENEW_LOOK_S = 0.4  # after this long a track takes a new patch, so that slow changes of light and angle pass
-UNSEEN_S = 1.0  # how long a track that looks the same outlives the segmenter's last sight of it
-# A rocking piece looks much the same in its middle, but its outline swells and shrinks.
-ROCKING_GROWTH, ROCKING_LOOK, LONGEST_ROCKING_S = 1.16, 0.98, 2.5
-HELD_SHARE = 0.45  # of the ring round a piece that is hand
-TOUCHED_SHARE = 0.3  # of a wider disc
+BETTER_LIGHT = 1.6  # a piece that gets this many times brighter is worth a new look
+LOST_S = 0.35  # how long a moving piece may go unseen and still be followed
+UNSEEN_S = 1.0  # how long a track of nothing known outlives the detector's last sight of it
+LONGEST_HOP = 5.0  # in diameters, between two looks
+TRAIL_LOOKS = 6
+LIKELY_SCORE = 0.35  # the detector's score for a blurred piece in flight
+NEAR_SHARE, ON_SHARE, HELD_SHARE = 0.08, 0.3, 0.45  # how much hand there is round a piece
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
+class Glimpse:
+    """A clear sight of a piece on its way."""
+
+    place: complex  # on the table
+    bgr: Array
+    centre: complex
+    company: tuple[complex, ...] = ()  # the places of all that the detector found then
+    moving: bool = True  # or else this is the rest that it set out from
+
+
+@dataclass(frozen=True, eq=False)
 class Track:
-    detection: Detection
-    since_s: float
-    seen_s: float
+    id: int
+    detection: Detection  # in `bgr`
+    bgr: Array  # the last frame that showed it clear of hands, if any has
+    clear_s: float  # that frame's time
+    centre: complex  # in the latest frame
+    diameter: float
     look: Array
     look_s: float
-    look_diameter: float
-    from_hand: bool  # a hand was on this spot as it came to rest
-    held: bool = False
-    accounted: bool = False  # it has been part of a rest already
-    scenery: bool = False  # it was there before anything was thrown, and is not clearly a piece
-    crops: deque[Array] = field(default_factory=lambda: deque(maxlen=3))
+    born_s: float
+    since_s: float
+    seen_s: float
+    detected_s: float
+    light: float
+    hand: Hand
+    set_down: bool  # a hand was on the spot as it came
+    glimpse: Glimpse | None  # of itself as it came, if that was clear of hands, the picture's edge and camera shake
+    trail: tuple[Glimpse, ...] = ()
+    origin: int | None = None
+    detected: bool = True  # or else it was only noticed against the empty tray
 
-    def __post_init__(self) -> None:
-        self._born_s, self._rest_diameter = self.since_s, self.detection.diameter
 
-    def notice_rocking(self, likeness: float) -> None:
-        """Start its rest again if its last detection shows that it still rocks."""
-        small, large = sorted((self._rest_diameter, self.detection.diameter))
-        settling = not self.accounted and self.seen_s - self._born_s < LONGEST_ROCKING_S
-        if settling and likeness < ROCKING_LOOK and large > small * ROCKING_GROWTH:
-            self.since_s, self._rest_diameter = self.seen_s, self.detection.diameter
+def as_point(xy: Array) -> complex:
+    return complex(*xy.tolist())
+
+
+def as_xy(point: complex) -> Array:
+    return np.array([point.real, point.imag])
 
 
 class Tracker:
-    def __init__(self) -> None:
+    """`pose` takes a place on the table to where it is in the latest frame."""
+
+    def __init__(self, rocks: bool) -> None:
         self.tracks: list[Track] = []
-        self.hands = Hands(np.zeros((1, 1), bool), 1)
-        self.saw_rolling = False  # on the last look
-        self._time_s = 0.0
+        self.pose = Motion()
+        self.hands = self._hands_before = Hands(np.zeros((1, 1), bool), 1)
+        self.rocks, self._ids = rocks, count(1)
+        self._ended: list[tuple[float, Track]] = []
+        self.shake_px = 0.0
 
-    def update(self, time_s: float, bgr: Array, detections: Sequence[Detection], hands: Hands, drift: Array) -> None:
-        unclaimed = list(detections)
-        tracks: list[Track] = []
-        for track in self.tracks:
-            followed = self._follow(track, time_s, bgr, unclaimed, drift)
-            if followed and not any(track.detection.same_as(other.detection) for other in tracks):
-                tracks.append(track)
-        for detection in unclaimed:
-            centre, diameter = detection.centre, detection.diameter
-            if not any(detection.same_as(track.detection) for track in tracks):
-                touched = max(seen.share(centre, diameter) for seen in (self.hands, hands)) > TOUCHED_SHARE
-                tracks.append(Track(detection, time_s, time_s, patch(bgr, centre, diameter), time_s, diameter, touched))
-        for track in tracks:
-            centre, diameter = track.detection.centre, track.detection.diameter
-            track.held = hands.share(centre, diameter * 0.95, diameter * 0.5) > HELD_SHARE
-            track.crops.append(cut_crop(bgr, centre, diameter))
-        # A sure piece that was new on the look before, and has changed again, with no hand on it.
-        fleeting = (t for t in self.tracks if t not in tracks and t.since_s == self._time_s and not t.accounted)
-        self.saw_rolling = any(track.detection.score > 0.5 and not track.from_hand for track in fleeting)
-        self.tracks, self.hands, self._time_s = tracks, hands, time_s
+    def update(
+        self,
+        time_s: float,
+        bgr: Array,
+        detections: Sequence[Detection],
+        hands: Hands,
+        drift: Motion,
+        seen: Collection[int],
+        known: Collection[int],
+    ) -> None:
+        """`seen` are the tracks that a rest has accounted for, and `known` those of them that are pieces."""
+        self.pose, self.shake_px = drift.after(self.pose), drift.furthest(bgr.shape)
+        self.hands, self._hands_before = hands, self.hands
+        self._ended = [(at_s, _carried(track, drift)) for at_s, track in self._ended if time_s - at_s < LOST_S]
+        unclaimed, tracks = list(detections), []
+        for track in (_carried(track, drift) for track in self.tracks):
+            now = self._followed(track, time_s, bgr, unclaimed, track.id in seen)
+            if now is None:
+                self._ended.append((time_s, track))
+            elif now.hand is Hand.COVERS or now.id in known or time_s - now.detected_s < UNSEEN_S:
+                tracks.append(now)
+        self.tracks = tracks
+        self.add(time_s, bgr, unclaimed, seen)
 
-    def _follow(self, track: Track, time_s: float, bgr: Array, unclaimed: list[Detection], drift: Array) -> bool:
-        diameter, expected = track.look_diameter, carried(track.detection.centre, drift)
-        reach_px = diameter * (0.08 + FASTEST_AT_REST * min(time_s - self._time_s, 0.12))
-        alike = (seen for seen in unclaimed if 1 / 1.5 < seen.diameter / diameter < 1.5)
-        nearest = min(alike, key=lambda seen: math.dist(seen.centre, expected), default=None)
-        if nearest is not None and math.dist(nearest.centre, expected) > reach_px + 0.1 * diameter:
-            nearest = None
-        likeness, centre = find_again(track.look, bgr, expected if nearest is None else nearest.centre, diameter)
-        if likeness < SAME_LOOK or (nearest is None and time_s - track.seen_s > UNSEEN_S and not track.accounted):
-            return False
-        if nearest is None:
-            track.detection = track.detection.shifted(centre - track.detection.centre)
-        else:
-            unclaimed.remove(nearest)
-            track.detection, track.seen_s = nearest, time_s
-            track.notice_rocking(likeness)
-            if time_s - track.look_s > RENEW_LOOK_S:
-                track.look, track.look_s = patch(bgr, nearest.centre, nearest.diameter), time_s
-                track.look_diameter = nearest.diameter
-        return True
+    def forget(self, scale: float) -> None:
+        """The next frame comes after a cut, and is this many times as large."""
+        self.tracks, self._ended, self.pose = [], [], Motion(scale).after(self.pose)
+
+    def add(
+        self, time_s: float, bgr: Array, detections: Sequence[Detection], seen: Collection[int], detected: bool = True
+    ) -> None:
+        """Start tracks. Each goes on from the nearest that has lately ended, or gone under a hand while moving."""
+        showing = [_latest(track) for track in self.tracks if track.hand is not Hand.COVERS]
+        company = tuple(self.pose.undone(as_point(one.centre)) for one in detections if one.score > LIKELY_SCORE)
+        born = [
+            replace(self._born(time_s, bgr, one, company), detected=detected)
+            for one in detections
+            if not any(map(one.same_as, showing))
+        ]
+        hidden = [track for track in self.tracks if track.hand is Hand.COVERS]
+        ended = [track for _, track in self._ended]
+        ended = [track for track in ended if track.detection.score > LIKELY_SCORE]
+        hops = [
+            (new.detection.score <= LIKELY_SCORE, abs(new.centre - old.centre) / new.diameter, new, old)
+            for new in born
+            for old in ended + hidden
+            if old not in hidden or old.seen_s == old.since_s or new.detection.same_as(_latest(old))
+        ]
+        hops = sorted((hop for hop in hops if hop[1] < LONGEST_HOP), key=lambda hop: hop[:2])
+        before: dict[Track, Track] = {}
+        for *_, new, old in hops:
+            if new not in before and old not in before.values():
+                before[new] = old
+        for *_, new, old in hops:  # a piece and its shadow may both go on from one track
+            before.setdefault(new, old)
+        self._ended = [(at_s, track) for at_s, track in self._ended if track not in before.values()]
+        self.tracks = [track for track in self.tracks if track not in before.values()]
+        self.tracks += [self._continued(new, before[new], seen) if new in before else new for new in born]
+
+    def _continued(self, new: Track, old: Track, seen: Collection[int]) -> Track:
+        if old.id in seen:
+            start = Glimpse(self.pose.undone(old.centre), old.bgr, as_point(old.detection.centre), moving=False)
+            return replace(new, trail=(start,), origin=old.id) if old.hand is not Hand.COVERS else new
+        trail = (*old.trail, old.glimpse) if old.glimpse else old.trail
+        return replace(new, trail=trail[-TRAIL_LOOKS:], origin=old.origin if old.hand is not Hand.COVERS else None)
+
+    def _born(self, time_s: float, bgr: Array, detection: Detection, company: tuple[complex, ...]) -> Track:
+        centre, diameter = as_point(detection.centre), detection.diameter
+        look, hand = patch(bgr, centre, diameter), self._hand_on(centre, diameter)
+        set_down = any(_share(hands, centre, diameter) > ON_SHARE for hands in (self.hands, self._hands_before))
+        inside = min(*detection.centre, *bgr.shape[1::-1] - detection.centre) > diameter / 2
+        clear = detection.score > LIKELY_SCORE and hand is Hand.AWAY and inside and self.shake_px < diameter
+        glimpse = Glimpse(self.pose.undone(centre), bgr, centre, company) if clear else None
+        return Track(
+            id=next(self._ids),
+            detection=detection,
+            bgr=bgr,
+            clear_s=time_s,
+            centre=centre,
+            diameter=diameter,
+            look=look,
+            look_s=time_s,
+            born_s=time_s,
+            since_s=time_s,
+            seen_s=time_s,
+            detected_s=time_s,
+            light=brightness(look),
+            hand=hand,
+            set_down=set_down,
+            glimpse=glimpse,
+        )
+
+    def _followed(
+        self, track: Track, time_s: float, bgr: Array, unclaimed: list[Detection], seen: bool
+    ) -> Track | None:
+        look = patch(bgr, track.centre, track.diameter)
+        likeness, step = find_again(track.look, look)
+        if likeness < SAME_LOOK:
+            if track.hand is Hand.HOLDS or (track.set_down and not seen):
+                return None
+            covered = _share(self.hands, track.centre, track.diameter * 0.7) > NEAR_SHARE
+            taken = track.hand is Hand.COVERS and not seen  # before it could be read
+            return replace(track, hand=Hand.COVERS) if covered or taken else None
+        if seen and brightness(look) > track.light * BETTER_LIGHT:
+            return None
+        centre = track.centre + step * track.diameter
+        hand = self._hand_on(centre, track.diameter)
+        if hand is Hand.HOLDS and track.hand is not Hand.HOLDS:
+            hand = Hand.NEAR
+        settling = self.rocks and not seen and time_s - track.born_s < LONGEST_ROCKING_S
+        moving = hand is Hand.HOLDS or (settling and likeness < STILL_LOOK and hand is Hand.AWAY)
+        clear = hand is Hand.AWAY or (track.hand is not Hand.AWAY and track.set_down)
+        track = replace(track, centre=centre, hand=hand, seen_s=time_s, since_s=time_s if moving else track.since_s)
+        detection = next((one for one in unclaimed if one.same_as(_latest(track))), None)
+        if detection is not None:
+            unclaimed.remove(detection)
+            track = replace(track, detected_s=time_s, detected=True)
+        if clear:
+            track = replace(track, detection=detection or _latest(track), bgr=bgr, clear_s=time_s)
+        if moving or (clear and time_s - track.look_s > RENEW_LOOK_S):
+            centre, diameter = as_point(track.detection.centre), track.detection.diameter
+            track = replace(track, centre=centre, diameter=diameter, look=patch(bgr, centre, diameter), look_s=time_s)
+        return track
+
+    def _hand_on(self, centre: complex, diameter: float) -> Hand:
+        if _share(self.hands, centre, diameter) <= NEAR_SHARE:
+            return Hand.AWAY
+        return Hand.HOLDS if _share(self.hands, centre, diameter * 0.95, diameter / 2) > HELD_SHARE else Hand.NEAR
+
+
+def _share(hands: Hands, centre: complex, outer_px: float, inner_px: float = 0.0) -> float:
+    return hands.share(as_xy(centre), outer_px, inner_px) if hands.mask.any() else 0.0
+
+
+def _carried(track: Track, drift: Motion) -> Track:
+    if drift == Motion():
+        return track
+    return replace(track, centre=drift(track.centre), diameter=track.diameter * abs(drift.turn))
+
+
+def _latest(track: Track) -> Detection:
+    """Its detection, moved to where it is in the latest frame."""
+    return track.detection.shifted(as_xy(track.centre) - track.detection.centre)

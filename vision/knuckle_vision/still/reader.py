@@ -65,6 +65,7 @@ class Reader:
         classifiers = [
             taught[kind].classifier(kind, threads) if kind in taught else shipped(kind) for kind in self.kinds
         ]
+        self.cards = [classifier.card for classifier in classifiers]
         self.values = {classifier.card.name: classifier.card.values for classifier in classifiers}
         self.examiner = Examiner(classifiers)
         self._contact = contact.ContactModel(folders["contact"], threads) if contact.KIND in self.kinds else None

@@ -13,7 +13,7 @@ from knuckle.table.table import Table
 from knuckle_models.card import ModelError
 from knuckle_vision.cameras import Camera, CameraError, VideoEnded
 from knuckle_vision.media.frames import Frame
-from knuckle_vision.motion.watcher import Banked, Event, Watcher
+from knuckle_vision.motion.watcher import Amended, Banked, Event, Watcher
 from knuckle_vision.reading import Reading
 from knuckle_vision.still.reader import Reader, UnknownKind
 
@@ -36,6 +36,7 @@ class CameraLoop:
         self._table, self._camera, self._reader_for, self._recording = table, camera, reader_for, recording
         self._kind: str | None = None
         self._watcher: Watcher | None = None
+        self._last_throw: Reading | None = None
         self._shown: tuple[Frame, Reading | None] | None = None
         self._encoded: tuple[Frame, bytes] | None = None
         self._stopping = threading.Event()
@@ -49,6 +50,7 @@ class CameraLoop:
         self._stopping.set()
         self._camera.close()
         self._thread.join()
+        self.tray.knowledge.save()
 
     @property
     def frame(self) -> Frame | None:
@@ -87,7 +89,7 @@ class CameraLoop:
     def _start_afresh(self, notice: str) -> None:
         """What lies in the tray when pictures return may have been typed meanwhile, so it is not a throw."""
         if self._watcher:
-            self._watcher = Watcher(self._watcher.reader, live=True)
+            self._watcher = Watcher(self._watcher.reader, live=True, rig=self.tray.knowledge.rig)
         self.tray.camera_restarted()
         if not self._stopping.is_set():
             self._table.report("camera", notice)
@@ -99,7 +101,7 @@ class CameraLoop:
         if expected.pieces != self._kind:
             self._kind, self._watcher, notice = expected.pieces, None, None
             try:
-                self._watcher = Watcher(self._reader_for(expected.pieces), live=True)
+                self._watcher = Watcher(self._reader_for(expected.pieces), live=True, rig=self.tray.knowledge.rig)
             except UnknownKind:
                 notice = f"The camera cannot read this game's pieces ({expected.pieces}). {TYPE_INSTEAD}"
             except ModelError as error:
@@ -114,6 +116,7 @@ class CameraLoop:
             self._recording.add(frame)
         if self._watcher:
             self._pass_on(frame, self._watcher.update(frame, profile))
+            self.tray.knowledge.update(self._watcher.rig, frame.time_s)
         self._shown = frame, self._watcher.showing if self._watcher else None
         self._table.report("camera", None)
 
@@ -121,4 +124,8 @@ class CameraLoop:
         if isinstance(event, Banked):
             self._table.press_hold()
         elif isinstance(event, Reading) and event.pieces:
+            self._last_throw = event
             self._table.see(event, pictures_of(frame.bgr, event))
+        elif isinstance(event, Amended) and self._last_throw:
+            self._table.amend(self._last_throw, event.reading, pictures_of(frame.bgr, event.reading))
+            self._last_throw = event.reading

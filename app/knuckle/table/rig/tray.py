@@ -7,10 +7,12 @@ from pathlib import Path
 from numpy.typing import ArrayLike
 
 from knuckle.errors import StorageError
+from knuckle.table.rig.knowledge import StoredRig
 from knuckle.table.table import Table
 from knuckle_calibration import CalibrationError, Follower, Profile, load_profile, save_profile
 from knuckle_models.runtime import Array
 from knuckle_vision.media.frames import Frame
+from knuckle_vision.rig.file import rig_path
 
 RECALIBRATE = "Choose Tray in the menu to find it again."
 
@@ -23,6 +25,7 @@ class TrackedTray:
 
     def __init__(self, table: Table, path: Path, given: Path | None = None) -> None:
         self._table, self._path = table, path
+        self.knowledge = StoredRig(rig_path(path))
         self._saved: Profile | None = None
         self._following: tuple[Profile, Follower] | None = None  # the saved profile that the follower began from
         if given or path.exists():

@@ -24,6 +24,7 @@ TRAY = TrayWalls(85, sides=4, flare=0.25, height_mm=18)
 FELT, OAK, SKIN = (0.12, 0.42, 0.3), (0.62, 0.45, 0.28), (0.78, 0.58, 0.48)
 POSE_EVERY_S = 1 / 125
 REACH_S = 0.4  # for a hand to come in, or to go
+FINGERTIPS_MM = 85  # from the middle of the palm
 MOST_TRIES = 5000
 LARGEST_RADIUS_MM = 36  # a longer piece is scaled down, to have room to fall in the tray
 ABREAST = 0.5  # in radii, the least distance between the middles of sticks
@@ -69,10 +70,11 @@ class Film:
         wanted: Sequence[Value] | None = None,
         touching: bool = False,
         suits: Callable[[Array], bool] | None = None,
+        under_hand: bool = False,
     ) -> None:
         """Throw the pieces that are not in the tray: again and again, off camera, until they land as wanted.
 
-        `suits` may turn a throw down, given the picture of its rest.
+        `suits` may turn a throw down, given the picture of its rest. With `under_hand`, a hand hides one piece.
         """
         for _ in range(MOST_TRIES):
             flight = self._flight()
@@ -86,9 +88,14 @@ class Film:
 
         def flying(part: float) -> Moment:
             hand = self._hand_at(_glide(release, OFFSTAGE, part * flight_s / (REACH_S * 0.8)))
-            return Moment(flight[int(part * (len(flight) - 1))], (hand,))
+            return Moment(flight[int(part * (len(flight) - 1))], (self._hand_at(over) if under_hand else hand,))
 
+        over = _above(flight[-1][self._missing()[0]])
         self._shoot(flight_s, flying)
+        if under_hand:
+            self._lying = flight[-1]
+            self._move_hand(over, over, 1.0)
+            self._move_hand(over, OFFSTAGE, REACH_S)
         self._come_to_rest(flight[-1])
 
     def collect(self, which: Sequence[int] | None = None) -> None:
@@ -96,11 +103,36 @@ class Film:
         left = list(self._lying if which is None else which)
         at = OFFSTAGE
         while left:
-            over = self._lying[left[0]][:3, 3] * (1, 1, 0) + (-25, 0, 50)
+            over = _above(self._lying[left[0]])
             self._move_hand(at, over, REACH_S if at is OFFSTAGE else REACH_S / 3)
             self._lying, at = {index: pose for index, pose in self._lying.items() if index != left[0]}, over
             left.pop(0)
         self._move_hand(at, OFFSTAGE, REACH_S)
+
+    def hover(self, index: int, seconds: float) -> None:
+        """A hand hangs over a piece, and leaves it be."""
+        over = _above(self._lying[index])
+        for start, end, move_s in (OFFSTAGE, over, REACH_S), (over, over, seconds), (over, OFFSTAGE, REACH_S):
+            self._move_hand(start, end, move_s)
+
+    def nudge(self, index: int) -> None:
+        """The fingertips push a piece to a free spot nearby, and it turns on the way."""
+        rng, lying, start = self._rng, self._lying, self._lying[index][:3, 3]
+        others = [pose[:3, 3] for other, pose in lying.items() if other != index]
+        ends = (start + direction(rng.around(1.2)) * self._shape.radius_mm * rng.uniform(1, 4) for _ in range(20))
+        inside = (end for end in ends if np.abs(end[:2]).max() < TRAY.radius_mm - self._shape.radius_mm)
+        end = next((e for e in inside if all(math.dist(e, at) > self._shape.radius_mm * 2.2 for at in others)), start)
+        turn_rad, behind = rng.around(0.8), np.array([-FINGERTIPS_MM - self._shape.radius_mm, 0, 50])
+
+        def pushing(part: float) -> Moment:
+            at = _glide(start, end, part)
+            pose = place(at, turn(UP, turn_rad * part) @ lying[index][:3, :3])
+            return Moment({**lying, index: pose}, (self._hand_at(at + behind),))
+
+        self._move_hand(OFFSTAGE, start + behind, REACH_S)
+        self._shoot(REACH_S, pushing)
+        self._lying = pushing(1).poses
+        self._move_hand(end + behind, OFFSTAGE, REACH_S)
 
     def set_down(self, layout: Layout | None = None) -> None:
         """A hand leaves the missing pieces side by side, or as in the layout, without throwing them."""
@@ -127,9 +159,10 @@ class Film:
     def lift_cup(self) -> None:
         """An upturned cup slides in, waits, and is lifted off the pieces."""
         poses, leather = self._side_by_side(), Material((0.3, 0.16, 0.1))
+        radius_mm = max(42, *(math.hypot(*pose[:2, 3]) + self._shape.radius_mm for pose in poses.values()))
 
         def cup(at: Array) -> tuple[Thing]:
-            return (Thing(props.turned("cap"), leather, place(at, scale=(42, 42, 70))),)
+            return (Thing(props.turned("cap"), leather, place(at, scale=(radius_mm, radius_mm, 70))),)
 
         self._shoot(REACH_S, lambda part: Moment({}, cup(_glide(OFFSTAGE, np.zeros(3), part))))
         self._shoot(0.4, lambda _: Moment({}, cup(np.zeros(3))))
@@ -151,9 +184,11 @@ class Film:
             start_s += seconds
 
     def _draw(self, moment: Moment) -> Array:
+        return draw(replace(self._stage, things=(*moment.extras, *self._pieces(moment), *self._stage.things)))[0]
+
+    def _pieces(self, moment: Moment) -> list[Thing]:
         scale = place(scale=self._shape.scale)
-        pieces = (Thing(self._shape.mesh, self.material, pose @ scale) for pose in moment.poses.values())
-        return draw(replace(self._stage, things=(*moment.extras, *pieces, *self._stage.things)))[0]
+        return [Thing(self._shape.mesh, self.material, pose @ scale) for pose in moment.poses.values()]
 
     def _shoot(self, seconds: float, shot: Callable[[float], Moment]) -> None:
         self._shots.append((seconds, shot))
@@ -209,6 +244,11 @@ class Film:
             placed = max(tilts_deg) < 5 and gaps_mm.min() > self._shape.radius_mm * 2
         clear = placed and reach_mm < TRAY.radius_mm - 2
         return bool(clear) and (wanted is None or sorted(map(str, values)) == sorted(map(str, wanted)))
+
+
+def _above(pose: Array) -> Array:
+    """Where the palm is when the hand covers a piece."""
+    return np.asarray(pose[:3, 3] * (1, 1, 0) + (-25, 0, 50))
 
 
 def _glide(start: Array, end: Array, part: float) -> Array:

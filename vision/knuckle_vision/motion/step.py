@@ -1,0 +1,254 @@
+"""The one step from a look to a throw. It is pure: `step(state, look)` gives the next state, and any verdict.
+
+Whether a rest is a throw is decided by what happened since the rest before, not by how different the two look.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from knuckle_vision.motion.look import Arrival, Find, Hand, Look, Scene, Sighting
+from knuckle_vision.motion.memory import (
+    ROLLED,
+    Known,
+    Memory,
+    Pairs,
+    followed,
+    in_place,
+    moved_as_one,
+    paired,
+    stayed,
+    taken,
+)
+from knuckle_vision.motion.rest import PATIENCE_S, REST_S, rested, scene_at_rest
+from knuckle_vision.reading import Reason, Value
+
+SETTLING_S = 2.5  # until then, pieces that move on with no hand near are still the same throw
+FROZEN_FOR_S = 1.2  # pieces that move on sooner than this, from a picture that never changed, had not stopped
+JOLT_S = 0.45  # pieces that are back at rest sooner than this were not picked up and thrown
+LONGEST_KEEP = 2  # throws; no game keeps a die through more, so what nobody threw and lies longer is scenery
+
+
+class Kind(Enum):
+    THROW = auto()
+    AMENDMENT = auto()  # a better look at the last throw
+    BANKING = auto()  # a piece was set down in the bank zone
+
+
+@dataclass(frozen=True)
+class Verdict:
+    kind: Kind
+    scene: Scene
+    doubt: Reason | None = None
+    kept: tuple[bool | None, ...] = ()  # for each piece
+    taken: tuple[tuple[Value, ...], ...] = ()
+
+
+@dataclass(frozen=True)
+class State:
+    live: bool = False  # then pieces that lie there from the start are no throw
+    started_s: float | None = None
+    seen: frozenset[int] = frozenset()  # the sightings that some rest has accounted for
+    banked: tuple[Find, ...] = ()  # what a hand has left in the bank zone
+    memory: Memory | None = None
+
+    @property
+    def known(self) -> tuple[Known, ...]:
+        return self.memory.pieces if self.memory else ()
+
+
+def step(state: State, look: Look) -> tuple[State, Verdict | None]:
+    fresh = [one for one in look.sightings if one.id not in state.seen]
+    state = _noted(state, look, fresh)
+    if state.memory and _worth_another_look(state.memory, look):
+        state = replace(state, memory=replace(state.memory, looked_again=True))
+        return _at_rest(state, look, look.read(frozenset(one.find.id for one in state.known)), look.time_s)
+    if not fresh:
+        return state, None
+    for sighting in rested(look, fresh):
+        if sighting.in_bank and (banking := _banking(state, look, sighting)):
+            return banking
+    known, banked = {one.find.id for one in state.known}, {piece.id for piece in state.banked}
+    scene = scene_at_rest(look, fresh, known, banked)
+    if scene is None:
+        return state, None
+    lying = {one.id: one.since_s for one in rested(look, fresh)}
+    state = replace(state, seen=state.seen.union(lying))
+    stops_s = [lying[piece.id] for piece in scene.pieces if piece.id in lying]
+    return _at_rest(state, look, scene, max(stops_s)) if stops_s else (state, None)
+
+
+def _noted(state: State, look: Look, fresh: Sequence[Sighting]) -> State:
+    """What changes at every look, rest or not."""
+    present = {one.id for one in look.sightings}
+    unaccounted = [one for one in fresh if one.likely]
+    return replace(
+        state,
+        started_s=look.time_s if state.started_s is None else state.started_s,
+        seen=state.seen & present,
+        banked=tuple(piece for piece in state.banked if piece.id in present or unaccounted),
+        memory=state.memory and followed(state.memory, look, unaccounted),
+    )
+
+
+def _worth_another_look(memory: Memory, look: Look) -> bool:
+    """An unsure throw gets one, if its picture has changed. With more, a misreading would sooner or later be sure."""
+    if memory.sure or memory.looked_again or look.changed_s < memory.time_s + PATIENCE_S:
+        return False
+    return {one.find.id for one in memory.pieces} <= {one.id for one in look.sightings if one.hand is Hand.AWAY}
+
+
+def _banking(state: State, look: Look, sighting: Sighting) -> tuple[State, Verdict | None] | None:
+    """None unless a hand has put this piece in the bank zone. One that rolls in is part of its throw."""
+    scene = look.read(frozenset([sighting.id]))
+    if not scene.pieces:
+        return None
+    piece = scene.pieces[0]
+    others = tuple(old for old in state.banked if not in_place(piece, old))
+    again = len(others) < len(state.banked)
+    lay_there = any(stayed(piece, old.find) for old in state.known) and not (state.memory and state.memory.away)
+    if not again and (piece.arrival is not Arrival.SET_DOWN or lay_there):
+        return None
+    state = replace(state, seen=state.seen | {piece.id}, banked=(*others, piece))
+    return state, None if again else Verdict(Kind.BANKING, scene)
+
+
+def _at_rest(state: State, look: Look, scene: Scene, stopped_s: float) -> tuple[State, Verdict | None]:
+    memory, pairs = state.memory, paired(scene.pieces, state.known, stayed)
+    kind, doubt = _judged(memory, look, scene, pairs, stopped_s)
+    if kind is None:
+        return replace(state, memory=memory and _moved(memory, scene, pairs)), None
+
+    opening = stopped_s - (state.started_s or 0) < REST_S
+    if kind is Kind.AMENDMENT and memory is not None:
+        pieces = tuple(replace(pairs[one], find=one) if one in pairs else _new(one, memory) for one in scene.pieces)
+        gone, doubt = memory.taken, doubt or memory.doubt
+    else:
+        if scenery := _scenery(scene, pairs, look.count):
+            scene = look.read(frozenset(piece.id for piece in scene.pieces) - scenery)
+        pairs = paired(scene.pieces, state.known, lambda new, old: stayed(new, old) or _pushed(new, old))
+        pieces = tuple(
+            _kept(one, pairs[one], memory) if one in pairs else _new(one, memory, opening or doubt is Reason.PLACED)
+            for one in scene.pieces
+        )
+        left = [old for old in state.known if old not in pairs.values() and old.find.id not in scenery]
+        gone = taken(left) if memory and memory.reported else ()
+    full, frozen = len(scene.pieces) == look.count, look.changed_s <= stopped_s and not opening
+    reported = not (state.live and opening)
+    memory = Memory(pieces, stopped_s, scene.sure, doubt, gone, full, frozen, reported, look.hand_at)
+    verdict = Verdict(kind, scene, doubt, tuple(one.kept for one in pieces), gone)
+    return replace(state, memory=memory), verdict if reported else None
+
+
+Judgement = tuple[Kind | None, Reason | None]
+_NOTHING: Judgement = None, None
+
+
+def _judged(memory: Memory | None, look: Look, scene: Scene, pairs: Pairs, stopped_s: float) -> Judgement:
+    new = [piece for piece in scene.pieces if piece not in pairs]
+    arrivals = {piece.arrival for piece in new}
+    tumbled = Arrival.TUMBLED in arrivals
+    missing = [old for old in memory.pieces if old not in pairs.values()] if memory else []
+    if memory is not None and not new:
+        better = memory.reported and not missing and scene.sure and not memory.sure
+        return (Kind.AMENDMENT, None) if better else _NOTHING
+    if not tumbled and not any(piece.certain for piece in new):
+        return _NOTHING
+    if memory is not None:
+        if not missing and not tumbled and len(new) != look.count:
+            return _uncovered(memory, new)
+        same_faces = len(paired(new, missing, lambda one, old: one.value == old.value)) == len(new)
+        if same_faces and not memory.touched and stopped_s - (memory.handled_s or stopped_s) < JOLT_S:
+            return _NOTHING
+        if same_faces and moved_as_one(new, missing) and not (arrivals & ROLLED and memory.away and not memory.panned):
+            return _NOTHING
+        if not (same_faces and not tumbled) and _settled_late(memory, new, missing, stopped_s):
+            return Kind.AMENDMENT, None
+        if same_faces:
+            return _shown_again(memory, new, missing)
+        stayed_there = len(paired(new, missing, lambda one, old: in_place(one, old) or _slid(one, old))) == len(new)
+        if stayed_there and not (tumbled or memory.away or Arrival.SET_DOWN in arrivals):  # misread, or fell over
+            return (Kind.THROW, Reason.MOVED) if memory.sure or not memory.reported else (Kind.AMENDMENT, None)
+    if arrivals == {Arrival.SET_DOWN}:
+        return _NOTHING if len(scene.pieces) < (look.count or 0) else (Kind.THROW, Reason.PLACED)
+    return Kind.THROW, None
+
+
+def _uncovered(memory: Memory, new: Sequence[Find]) -> Judgement:
+    """All of the last throw still lies there, and more pieces show that nobody threw."""
+    if memory.full:
+        return _NOTHING
+    placed = any(piece.arrival is Arrival.SET_DOWN and not memory.hand_at(piece.place) for piece in new)
+    if not memory.reported:
+        return Kind.THROW, Reason.PLACED if placed else Reason.MOVED
+    return Kind.AMENDMENT, Reason.PLACED if placed else None
+
+
+def _settled_late(memory: Memory, new: Sequence[Find], missing: Sequence[Known], stopped_s: float) -> bool:
+    """Whether the last throw was not over when it was read: a pig fell, a die came late, or the stream had stalled."""
+    if stopped_s - memory.time_s > SETTLING_S or memory.touched or memory.away or not memory.reported:
+        return False
+    lying = [old for old in memory.pieces if old not in missing]
+    on_the_spot = paired(new, missing, lambda one, old: abs(one.place - old.place) < old.diameter * 0.7)
+    partly = any(old.idle is None for old in lying) and bool(missing or not memory.full)
+    stalled = (memory.frozen or not memory.sure) and (memory.handled_s or stopped_s) - memory.time_s < FROZEN_FOR_S
+    return partly or stalled or len(on_the_spot) == len(new)
+
+
+def _shown_again(memory: Memory, new: Sequence[Find], missing: Sequence[Known]) -> Judgement:
+    """Pieces of the last throw have gone from their places, and their faces show in others."""
+    arrivals = {piece.arrival for piece in new}
+    tumbled = Arrival.TUMBLED in arrivals
+    if Arrival.SET_DOWN in arrivals and not tumbled:
+        return _NOTHING
+    if not memory.away:
+        # One that never left the table and shows its old face may only have seemed to tumble, as it slid and turned.
+        values = {old.find.id: old.find.value for old in missing}
+        followed_here = all(one.origin is not None and values.get(one.origin) == one.value for one in new)
+        if tumbled:
+            return Kind.THROW, Reason.MOVED if followed_here and len(new) == 1 else None
+        if followed_here or Arrival.APPEARED not in arrivals:
+            return _NOTHING
+        return Kind.THROW, None if memory.touched and len(new) > 1 and arrivals == {Arrival.APPEARED} else Reason.MOVED
+    if memory.touched:  # a hand took them, and did not bring them back
+        return Kind.THROW, None
+    if memory.panned and len(missing) == len(memory.pieces):
+        return (Kind.THROW, Reason.MOVED) if tumbled else _NOTHING
+    return Kind.THROW, None if arrivals & ROLLED or len(new) > 1 else Reason.MOVED
+
+
+def _slid(new: Find, old: Find) -> bool:
+    return new.origin == old.id and new.arrival in (Arrival.SLID, Arrival.SHIFTED)
+
+
+def _pushed(new: Find, old: Find) -> bool:
+    """Whether a kept piece was knocked aside by the thrown ones."""
+    return new.value == old.value and (_slid(new, old) or (in_place(new, old) and new.origin == old.id))
+
+
+def _scenery(scene: Scene, pairs: Pairs, count: int | None) -> frozenset[int]:
+    """The pieces that nobody was seen to throw, if this throw is whole without them."""
+    idle = {piece: old.idle for piece, old in pairs.items() if old.idle is not None}
+    if count is not None:
+        return frozenset(piece.id for piece in idle if len(scene.pieces) - len(idle) == count)
+    return frozenset(piece.id for piece, throws in idle.items() if throws >= LONGEST_KEEP or not piece.familiar)
+
+
+def _new(piece: Find, before: Memory | None, unthrown: bool = False) -> Known:
+    return Known(piece, False if before and before.reported else None, 0 if unthrown else None)
+
+
+def _kept(piece: Find, old: Known, before: Memory | None) -> Known:
+    return Known(piece, True if before and before.reported else None, None if old.idle is None else old.idle + 1)
+
+
+def _moved(memory: Memory, scene: Scene, pairs: Pairs) -> Memory:
+    """The memory with its pieces where they now lie."""
+    new = [piece for piece in scene.pieces if piece not in pairs]
+    missing = [old for old in memory.pieces if old not in pairs.values()]
+    now = {old: piece for piece, old in {**pairs, **paired(new, missing, lambda a, b: a.value == b.value)}.items()}
+    pieces = tuple(
+        replace(old, find=replace(now[old], value=old.find.value), taken_in=None) if old in now else old
+        for old in memory.pieces
+    )
+    return replace(memory, pieces=pieces, away=memory.away and len(now) < len(pieces), panned=False)
