@@ -63,6 +63,19 @@ def test_a_box_round_a_fixture_has_to_be_deleted_only_once(dataset):
     assert [dataset.get(picture.id).labels for picture in others] == [picture.labels[:1] for picture in others]
 
 
+def test_no_model_takes_a_crop_away_while_the_grid_shows_it(dataset):
+    first, second = [add_rune(dataset, number, "X", with_lamp=True) for number in (0, 1)]
+    page = Page(dataset, "runes")
+    page.post("kinds", {"name": "runes", "values": "X, O"})
+    page.get("crops", kind="runes", confirmed=False)
+    page.mark(first, None, index=1)
+    page.mark(first, "X")
+    page.settle()
+    assert dataset.get(second.id).labels == second.labels
+    page.get("next")
+    assert len(page.get(f"pictures/{second.id}")["picture"]["labels"]) == 1
+
+
 def test_an_unread_picture_is_read_when_it_comes_up_and_again_as_a_kind_that_is_named(dataset):
     bgr = first_throw()[0]
     picture, _ = dataset.add(bgr, Picture("a"))

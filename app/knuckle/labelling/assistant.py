@@ -3,6 +3,7 @@
 import threading
 from collections import deque
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -67,11 +68,14 @@ class Assistant:
             return
         if hidden_only and self.session.is_on_show(picture_id):
             return
+        in_grid = picture_id in self.session.in_grid  # it then keeps its boxes, as if a person had edited it
         with suppress(InputError):  # the page says what is wrong when it comes to that picture, or to saving
-            after = self._proposal(before, picture_id in to_read)
+            after = self._proposal(replace(before, edited=before.edited or in_grid), picture_id in to_read)
             with self.session.lock:
-                is_outdated = to_read is not self._to_read or (hidden_only and self.session.is_on_show(picture_id))
-                if is_outdated or not self.session.propose(before, after):
+                is_outdated = to_read is not self._to_read or in_grid != (picture_id in self.session.in_grid)
+                if is_outdated or (hidden_only and self.session.is_on_show(picture_id)):
+                    return
+                if not self.session.propose(before, replace(after, edited=before.edited)) or in_grid:
                     return
         fresh.add(picture_id)
         to_read.discard(picture_id)

@@ -5,23 +5,27 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import islice
+from statistics import median
 from typing import NamedTuple
 
 from knuckle.labelling.proposals import overlap, rated
 from knuckle.labelling.worklist import Pile, Worklist
 from knuckle_models.learning.learner import Example, Learner, Look
+from knuckle_models.learning.new_kind import LEAST_SCORE
 from knuckle_models.runtime import Array
 from knuckle_training.datasets import By, DataSet, Label, Picture, known_as
 from knuckle_training.datasets.picture import Box
 from knuckle_training.evaluation.outcomes import detection_of
-from knuckle_vision.detection import Detection
+from knuckle_vision.detection import Detection, covers
 from knuckle_vision.errors import InputError
+from knuckle_vision.media.resizing import shrink
 from knuckle_vision.reading import Reading
 from knuckle_vision.still.reader import Reader
 
 MOST_A_VALUE = 40  # examples; more would only make each guess slower
 FEWEST_A_VALUE = 2  # of two values, before any value of a new kind is guessed
 SIZE_SLACK = 1.5  # a piece may be this many times smaller or larger than any example
+CLEAREST_PX = 25  # a piece's size for the segmenter; on a larger one of a strange kind, it outlines the markings
 REDRAWN = 0.3  # a deleted box that overlaps a label this much was a poor box, and not a false find
 DISPUTED_FROM = 0.95  # the chance of another value
 
@@ -92,11 +96,12 @@ class Lesson:
         return not self.is_new and self.learner.values == list(self.reader.values[self.kind])
 
     def read(self, bgr: Array, area: Array | None) -> Reading:
-        """Finds a new kind again, passing over what has not a piece's size, or is like a false find."""
-        found, _ = self.reader.find(bgr, area, thorough=True)
-        sized = [one for one in found if self._fits(one)]
-        kept = [one for one in sized if not self._is_false(self._look(bgr, one))]
-        kept = kept or [one for one in found if not (self._fits(one) or self._is_false(self._look(bgr, one)))]
+        """Finds a new kind again, passing over what is like a false find.
+
+        It looks for pieces of the examples' size first, and for any other only if there is none.
+        """
+        kept = self._pieces(bgr, [one for one in self._find_usual(bgr) if self._fits(one)], area)
+        kept = kept or self._pieces(bgr, self.reader.find(bgr, thorough=True)[0], area)
         return self.reader.judge(bgr, self.reader.examiner.examine(bgr, kept))
 
     def revised(self, picture: Picture, bgr: Array) -> Picture:
@@ -138,9 +143,19 @@ class Lesson:
     def _look(self, bgr: Array, detection: Detection) -> Look:
         return self.reader.examiner.looks(bgr, [detection])[0]
 
+    def _find_usual(self, bgr: Array) -> list[Detection]:
+        if not self.diameters:
+            return []
+        scale = min(1, CLEAREST_PX / median(self.diameters))
+        found, _ = self.reader.find(shrink(bgr, scale), thorough=True)
+        return [Detection.of(one.score, one.outline / scale) for one in found]
+
     def _fits(self, detection: Detection) -> bool:
-        sizes = self.diameters
-        return not sizes or min(sizes) / SIZE_SLACK < detection.diameter < max(sizes) * SIZE_SLACK
+        return min(self.diameters) / SIZE_SLACK < detection.diameter < max(self.diameters) * SIZE_SLACK
+
+    def _pieces(self, bgr: Array, found: list[Detection], area: Array | None) -> list[Detection]:
+        likely = (one for one in found if one.score > LEAST_SCORE and covers(area, one.centre))
+        return [one for one in likely if not self._is_false(self._look(bgr, one))]
 
     def _is_false(self, look: Look) -> bool:
         votes = self.learner.votes(look)

@@ -33,6 +33,7 @@ class Session:
     def __init__(self, dataset: DataSet) -> None:
         self.dataset, self.worklist, self.history = dataset, Worklist(dataset), History(dataset)
         self.lock = threading.RLock()
+        self.in_grid: set[str] = set()  # the pictures whose crops were shown last
         self._on_show: deque[str] = deque(maxlen=ON_SHOW)
         dataset.on_change = self.worklist.replace
 
@@ -61,6 +62,7 @@ class Session:
 
     def next_id(self) -> str | None:
         with self.lock:
+            self.in_grid = set()
             return next(iter(self.worklist), None)
 
     def skip(self, picture_id: str) -> None:

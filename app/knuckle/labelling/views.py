@@ -68,6 +68,7 @@ class Views:
         with self._session.lock:
             self._session.catch_up()
             found = self._session.worklist.least_sure_in(pile, (page + 1) * GRID_CROPS + 1)[page * GRID_CROPS :]
+            self._session.in_grid = {picture.id for picture, _ in found}
         crops = [{"picture": picture.id, "name": picture.name, "box": label.box} for picture, label in found]
         return {"crops": crops[:GRID_CROPS], "more": len(crops) > GRID_CROPS} | self.summary()
 
