@@ -132,7 +132,7 @@ def test_the_free_games_pieces_follow_the_flag(set_up):
 
 def test_other_pieces_stand_in_for_a_games_own(set_up):
     _, rig = set_up("ur-throw", "--pieces", "d6", "--camera", "none")
-    assert rig.reader_for("ur").kinds == ["d6"]
+    assert rig.stand_ins == {"ur": "d6"}
 
 
 def test_the_demo_camera_brings_its_own_game_and_players(set_up, monkeypatch):

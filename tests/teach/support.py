@@ -2,17 +2,13 @@
 
 import hashlib
 import json
-from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
-from knuckle.table.rig.pictures import pictures_of
 from knuckle_training.datasets import By, DataSet, Label, Picture
 from knuckle_vision.media.resizing import shrink
-from knuckle_vision.reading import Reason, Status
 from tests.table.footage import reader_for, rests
-from tests.table.support import question
 
 WIDTH_PX = 224
 
@@ -43,14 +39,6 @@ def dice_set(folder, names=None, kind="d6", turns=2):
         )
         dataset.add(bgr, Picture(f"throw-{number}.jpg", labels, confirmed=True, source="clip"))
     return dataset
-
-
-def settle_throws(table):
-    """The camera is unsure of each throw, and the players say that it was right."""
-    for bgr, reading in throws():
-        unsure = replace(reading, status=Status.UNSURE, reason=Reason.LOW_CONFIDENCE, time_s=1.0)
-        table.see(unsure, pictures_of(bgr, unsure))
-        table.answer(question(table)["arrival"], " ".join(map(str, reading.values)))
 
 
 def edit_json(path, **changes):

@@ -1,6 +1,5 @@
 import json
 import shutil
-from dataclasses import asdict
 
 import cv2
 import pytest
@@ -9,7 +8,6 @@ from hypothesis import strategies as st
 
 import knuckle as api
 from knuckle_models.card import MODELS_VARIABLE, SHIPPED
-from knuckle_models.learning.votes import Weights
 from knuckle_models.packs.onnx_file import parse_model
 from knuckle_models.packs.pack import Pack, PackError
 from knuckle_vision.still.reader import Reader
@@ -117,11 +115,10 @@ def test_a_fault_in_a_pack_is_named(pack, file, changes, words):
         ({"examples": [{"value": "7"}]}, "'7' is not a value of d6"),
         ({"examples": [{"value": "1"}] * 21}, "0020.jpg cannot be used: it is missing"),
         ({"examples": [{"value": "1", "outline": [[2, 0]]}]}, "outline"),
-        ({"weights": asdict(Weights(markings=1e300))}, "weights.markings"),
     ],
 )
 def test_a_fault_in_a_pack_of_examples_is_named(pack, changes, words):
-    edit_json(pack / "pack.json", **{"sha256": {}, "weights": asdict(Weights())} | changes)
+    edit_json(pack / "pack.json", **{"sha256": {}, "votes": True} | changes)
     with pytest.raises(PackError, match=words):
         Pack.load(pack)
 

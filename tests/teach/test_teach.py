@@ -45,7 +45,7 @@ def test_examples_alone_mend_a_misread_face_in_a_pack_with_no_networks(tmp_path)
     assert result["before"]["pieces_right"] < result["after"]["pieces_right"] == result["after"]["pieces"]
     assert {path.suffix for path in contents(out)} == {".json", ".jpg"}
     [figures] = knuckle("eval --json --threads 1 --pack", out, odd).rows
-    assert figures["right"] == figures["pictures"]
+    assert figures["right"] == figures["pictures"] == len(Pack.load(out).manifest.pictures)  # those kept back too
 
 
 def test_examples_alone_teach_a_new_kind_that_plays_as_a_shipped_one(tmp_path):
@@ -64,7 +64,7 @@ def test_examples_vote_beside_an_earlier_packs_networks(dice, pack, tmp_path):
     network = (pack / "classifier/model.onnx").read_bytes()
     assert knuckle("teach --threads 1 --keep-back 0 --pack", pack, "--out", pack, dice).status == 0
     assert (pack / "classifier/model.onnx").read_bytes() == network
-    assert Pack.load(pack).manifest.weights
+    assert Pack.load(pack).manifest.votes
 
 
 def test_teach_prints_before_and_after_and_warns_if_it_got_worse(dice, tmp_path, monkeypatch):

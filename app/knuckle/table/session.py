@@ -20,7 +20,7 @@ from knuckle.table.rig.tray import TrackedTray
 from knuckle.table.routes.site import build_site
 from knuckle.table.store import Store
 from knuckle.table.table import Table
-from knuckle.table.teacher import Teacher
+from knuckle.table.teaching.teacher import Teacher
 from knuckle.web import welcome
 from knuckle.web.origins import AllowedOrigins
 from knuckle.web.server import Server, listen
@@ -28,7 +28,6 @@ from knuckle.web.tokens import Tokens
 from knuckle.webhooks.webhook import Webhook
 from knuckle_models.packs.pack import Pack
 from knuckle_vision.cameras import Camera
-from knuckle_vision.still.reader import Reader
 
 TRAY_FILE = "tray.txt"
 
@@ -54,9 +53,9 @@ class Rig:
     hold_key: Path | None
     packs: Sequence[Pack] = ()
 
-    def reader_for(self, kind: str, teacher: Teacher | None = None) -> Reader:
-        kind = self.pieces if self.pieces and kind == self.stands_in_for else kind
-        return Reader(kind, self.threads, packs=teacher.packs_for(kind) if teacher else self.packs)
+    @property
+    def stand_ins(self) -> dict[str, str]:
+        return {self.stands_in_for: self.pieces} if self.pieces and self.stands_in_for else {}
 
 
 @dataclass(frozen=True)
@@ -78,7 +77,7 @@ def run_table(folder: Path, choice: GameChoice | None, rig: Rig, options: Server
         table = Table(stack.enter_context(closing(Store(folder))), welcome.say)
         for url in options.webhooks:
             stack.enter_context(Webhook(table, url, welcome.say))
-        teacher = stack.enter_context(closing(Teacher(table, folder, rig.packs)))
+        teacher = stack.enter_context(Teacher(table, folder, rig.packs, rig.threads, rig.stand_ins))
         camera_loop = _camera_loop(stack, table, teacher, rig, folder)
         if rig.button is not None:
             stack.enter_context(buttons.gpio_button(rig.button, table.press_hold))
@@ -113,6 +112,6 @@ def _camera_loop(stack: ExitStack, table: Table, teacher: Teacher, rig: Rig, fol
     if recording:
         welcome.say(f"Recording to {recording.path}")
     tray = TrackedTray(table, folder / TRAY_FILE, rig.tray)
-    camera_loop = CameraLoop(table, camera, tray, partial(rig.reader_for, teacher=teacher), recording)
+    camera_loop = CameraLoop(table, camera, tray, teacher.reader_for, recording)
     teacher.on_change = camera_loop.renew_reader
     return camera_loop

@@ -13,6 +13,7 @@ from knuckle.scoring.throws import as_answered
 from knuckle.table import readings
 from knuckle.table.actions import Actions
 from knuckle.table.database import Database
+from knuckle.table.teaching.answers import Answers
 from knuckle_rules.players import name_key
 from knuckle_vision.reading import Reading
 
@@ -89,7 +90,7 @@ class Store:
         self._db = Database(folder)
         self._picture_cap_bytes, self._clock = picture_cap_bytes, clock
         self.transaction, self.close = self._db.transaction, self._db.close
-        self.actions = Actions(self._db)
+        self.actions, self.answers = Actions(self._db), Answers(self._db)
 
     # Games and their moves.
 

@@ -24,7 +24,7 @@ from knuckle_vision.reading import Reading
 
 RECENT_CALLS = 4  # a page that missed a few changes still announces them
 
-Trouble = Literal["disk", "camera", "pieces", "tray", "record", "button"]
+Trouble = Literal["disk", "camera", "pieces", "tray", "record", "button", "teaching"]
 
 
 class Table:

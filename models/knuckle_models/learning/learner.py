@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from knuckle_models.runtime import Array
 Value = int | str
 
 DOUBTED_PIECE, DOUBTED_FLAT = 0.8, 0.5  # the classifier's chances, below which an example votes on the state too
+LEAST_AGAINST_SLIP = 2  # examples; of one against one, nobody can tell which is wrong
 TILTS = np.radians([0, 11, 22, 33, 44]).tolist()
 TILT_GROWTH = 1.5  # the tilt is sought again once there are this many times more examples
 MOST_FOR_TILT = 72  # examples
@@ -64,6 +66,16 @@ class Learner:
         if len(set(new._truth)) > 1:  # one value alone cannot show how alike is alike enough
             new.weights = fit_weights(new.chances_of_truth, tilt)
         return new
+
+    def without_slips(self) -> "Learner":
+        """Less each example that looks like none of its own value but like several of another, as a wrong tap does."""
+        if not self.examples:
+            return self
+        alike = USUAL.votes(*self._likeness) > 1  # enough to overturn the classifier
+        np.fill_diagonal(alike, False)
+        counts = alike @ self._members
+        slips = ((counts * self._members).sum(1) == 0) & (counts.max(1) >= LEAST_AGAINST_SLIP)
+        return self.taught([*compress(self.examples, ~slips)]) if slips.any() else self
 
     def weighed(self, weights: Weights) -> "Learner":
         """The same examples under other weights, but for the tilt."""

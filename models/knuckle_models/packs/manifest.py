@@ -11,7 +11,6 @@ MOST_EXAMPLES = 5000
 Name = Annotated[str, Field(pattern=r"^[^\p{Cc}]{1,80}$")]
 Kind = Annotated[str, Field(pattern=r"^[^\p{Cc}\s,]{1,80}$")]
 Share = Annotated[float, Field(ge=0, le=1)]
-Slope = Annotated[float, Field(ge=0, le=1000)]
 
 
 class _Strict(BaseModel):
@@ -27,17 +26,6 @@ class Listed(_Strict):
     confirmed: bool = True  # False where the reader gave the value, and the players let it stand
 
 
-class StoredWeights(_Strict):
-    """The fields of `knuckle_models.learning.votes.Weights`."""
-
-    log_vote: Annotated[float, Field(ge=-1000, le=1000)]
-    embedding: Slope
-    markings: Slope
-    colour: Slope
-    log_trust: Annotated[float, Field(ge=-5, le=2)]
-    tilt: Share
-
-
 class Manifest(_Strict):
     format: Annotated[int, Field(ge=1)] = FORMAT
     kind: Kind
@@ -45,7 +33,7 @@ class Manifest(_Strict):
     plays_as: Kind | None = None  # a shipped kind that these pieces stand in for
     mapping: dict[Name, int | Name] = {}  # from a class to that kind's value
     sha256: dict[str, str] = {}  # of each network's ONNX file, if it has its own
-    weights: StoredWeights | None = None  # None where the examples do not vote, as its networks were trained on them
+    votes: bool = False  # whether its examples do; not where its networks were trained on them
     pictures: list[str] = []  # the ids of those that it was taught from, which are no measure of it
     examples: Annotated[list[Listed], Field(max_length=MOST_EXAMPLES)] = []
 

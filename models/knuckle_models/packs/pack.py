@@ -16,7 +16,6 @@ from knuckle_files import decode_text
 from knuckle_models.card import CARD_FILE, MODEL_FILE, SEGMENTER, Card, ModelError, known_kinds, model_folders
 from knuckle_models.classifier import CROP_PX, STATES, Classifier, Verdicts
 from knuckle_models.learning.new_kind import NewKind, new_card
-from knuckle_models.learning.votes import Weights
 from knuckle_models.packs.manifest import FORMAT, MANIFEST_FILE, Manifest, Name
 from knuckle_models.packs.onnx_file import parse_model
 from knuckle_models.packs.samples import Sample
@@ -60,7 +59,7 @@ class Pack:
             _check_network(folder / CLASSIFIER, manifest, [(len(card.values),), (len(STATES),), None, (2,)])
             _check_network(folder / SEGMENTER, manifest, [(CHANNELS, cells, cells)])
         pack = cls(folder, manifest, card)
-        if manifest.weights:
+        if manifest.votes:
             _ = pack.samples  # now, since teaching may replace the folder
         return pack
 
@@ -90,10 +89,6 @@ class Pack:
         """What each of its classes counts as, in one of its kinds."""
         own = kind == self.manifest.kind
         return {str(value): value if own else self.manifest.mapping[str(value)] for value in self.card.values}
-
-    @property
-    def weights(self) -> Weights:
-        return Weights(**self.manifest.weights.model_dump()) if self.manifest.weights else Weights()
 
     @cached_property
     def samples(self) -> list[Sample]:

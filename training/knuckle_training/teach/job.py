@@ -6,7 +6,6 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from knuckle_models.card import Card
-from knuckle_models.learning.votes import Weights
 from knuckle_models.packs.manifest import Manifest
 from knuckle_models.packs.pack import Pack
 from knuckle_models.packs.samples import Sample
@@ -19,7 +18,7 @@ from knuckle_training.teach.networks.job import NetworkJob
 from knuckle_training.teach.pack_writing import copy_networks, drafting, finish
 from knuckle_training.teach.plan import Plan
 from knuckle_training.teach.task import Task
-from knuckle_training.teach.teaching import Teaching, first_of_each
+from knuckle_training.teach.teaching import first_of_each
 from knuckle_vision.still.examiner import TAUGHT_SCORE
 from knuckle_vision.still.reader import Reader
 
@@ -59,23 +58,34 @@ class _Job:
         ours = {picture.id for picture in (*task.taught, *task.kept_back)}
         handed_down = [sample for sample in earlier.samples if sample.listed.picture not in ours] if earlier else []
         pictures = self._boxed(task.taught, reader)
-        manifest, weights = Manifest(kind=task.kind, plays_as=task.plays_as, mapping=task.mapping), None
+        manifest = Manifest(kind=task.kind, plays_as=task.plays_as, mapping=task.mapping)
         if self._trains_networks():
             samples = NetworkJob(self._viewer, plan, task, self._draft, self._notes).run(pictures, handed_down)
+            later: list[Sample] = []
         else:
-            manifest = manifest if task.adapts else manifest.model_copy(update={"values": task.values})
-            samples, weights = self._learn(manifest, pictures, handed_down)
-        seen = {sample.listed.picture for sample in samples}.union(earlier.manifest.pictures if earlier else ())
-        finish(self._draft, manifest.model_copy(update={"pictures": sorted(seen)}), first_of_each(samples), weights)
-        pack, values = Pack.load(self._draft), [sample.listed.value for sample in samples]
-        if thin := [name for name in task.names if values.count(name) < ENOUGH_A_VALUE]:
-            self._notes.append(f"Few or no examples of: {', '.join(thin)}. Ten of each value teach better.")
+            manifest = manifest.model_copy(update={"votes": True, "values": [] if task.adapts else task.values})
+            finder = self._finder(manifest)
+            samples = self._cut(finder, pictures) + handed_down
+            check_some(samples, task.names, self._viewer)
+            later = self._cut(finder, [picture for picture in task.kept_back if not picture.unboxed])
+        self._write(manifest, samples)
         before = after = None
         if task.kept_back:
             before = self._measure(reader, "Measuring before")
-            after = self._measure(Reader(task.kind, plan.threads, packs=[pack]), "Measuring after")
+            after = self._measure(Reader(task.kind, plan.threads, packs=[Pack.load(self._draft)]), "Measuring after")
+        self._write(manifest, samples + later)  # once measured, the pictures kept back are examples too
+        Pack.load(self._draft)
+        values = [sample.listed.value for sample in samples + later]
+        if thin := [name for name in task.names if values.count(name) < ENOUGH_A_VALUE]:
+            self._notes.append(f"Few or no examples of: {', '.join(thin)}. Ten of each value teach better.")
+        taught = {picture.id for picture in pictures} | {sample.listed.picture for sample in later}
         count = len(values) - values.count(None)
-        return Result(task.kind, bool(task.adapts), len(pictures), count, before, after, self._notes)
+        return Result(task.kind, bool(task.adapts), len(taught), count, before, after, self._notes)
+
+    def _write(self, manifest: Manifest, samples: Sequence[Sample]) -> None:
+        earlier = self._task.earlier
+        seen = {sample.listed.picture for sample in samples}.union(earlier.manifest.pictures if earlier else ())
+        finish(self._draft, manifest.model_copy(update={"pictures": sorted(seen)}), first_of_each(samples))
 
     def _trains_networks(self) -> bool:
         steps, adapts = self._plan.steps, self._task.adapts
@@ -88,24 +98,20 @@ class _Job:
             self._notes.append("A new kind is found and read better with the train extra: pip install '.[train]'")
         return has_torch
 
-    def _learn(
-        self, manifest: Manifest, pictures: Sequence[Picture], handed_down: list[Sample]
-    ) -> tuple[list[Sample], Weights]:
-        """The samples, and the weights of their votes."""
-        kind = self._task.kind
+    def _finder(self, manifest: Manifest) -> Reader:
+        """A reader that finds the pieces as the pack will."""
         if self._task.adapts:
             copy_networks(self._task.earlier, self._draft)
-        finish(self._draft, manifest, [], None)
-        reader, samples = Reader(kind, self._plan.threads, packs=[Pack.load(self._draft)]), []
-        for view in self._viewer.views(pictures, "Cutting examples"):
-            found = [] if view.picture.crop else reader.find(view.bgr, view.area, thorough=True)[0]
+        finish(self._draft, manifest, [])
+        return Reader(self._task.kind, self._plan.threads, packs=[Pack.load(self._draft)])
+
+    def _cut(self, finder: Reader, pictures: Sequence[Picture]) -> list[Sample]:
+        samples = []
+        for view in self._viewer.views(pictures, "Cutting examples") if pictures else ():
+            found = [] if view.picture.crop else finder.find(view.bgr, view.area, thorough=True)[0]
             decoys = clear_of_labels(view, [one for one in found if one.score >= TAUGHT_SCORE])
-            samples += cut_samples(view, kind, found, decoys)
-        samples += handed_down
-        check_some(samples, self._task.names, self._viewer)
-        teaching = Teaching(reader, kind)
-        teaching.learn(samples)
-        return samples, teaching.weights
+            samples += cut_samples(view, self._task.kind, found, decoys)
+        return samples
 
     def _boxed(self, pictures: Sequence[Picture], reader: Reader | None) -> list[Picture]:
         unboxed = [picture for picture in pictures if picture.unboxed]

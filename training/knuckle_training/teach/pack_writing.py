@@ -6,12 +6,10 @@ import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict
 from pathlib import Path
 
 from knuckle_models.card import CARD_FILE, MODEL_FILE, SEGMENTER
-from knuckle_models.learning.votes import Weights
-from knuckle_models.packs.manifest import FORMAT, MANIFEST_FILE, Manifest, StoredWeights
+from knuckle_models.packs.manifest import FORMAT, MANIFEST_FILE, Manifest
 from knuckle_models.packs.pack import CLASSIFIER, EXAMPLES, Pack, example_path
 from knuckle_models.packs.samples import Sample
 from knuckle_training.errors import TrainingError
@@ -27,12 +25,12 @@ def drafting(out: Path) -> Iterator[Path]:
         with tempfile.TemporaryDirectory(prefix="knuckle-teach-") as draft:
             Path(draft, "pack", EXAMPLES).mkdir(parents=True)
             yield Path(draft, "pack")
-            install(Path(draft, "pack"), out)
+            _install(Path(draft, "pack"), out)
     except OSError as error:
         raise TrainingError(f"cannot write {out}: {error.strerror or error}") from error
 
 
-def install(pack: Path, out: Path) -> None:
+def _install(pack: Path, out: Path) -> None:
     """Copies a pack beside `out`, and then swaps it in."""
     _check_replaceable(out)
     place = out.resolve()
@@ -61,7 +59,7 @@ def copy_networks(earlier: Pack | None, draft: Path) -> None:
             copy_model(earlier.folder / part, draft / part)
 
 
-def finish(draft: Path, manifest: Manifest, samples: Sequence[Sample], weights: Weights | None) -> None:
+def finish(draft: Path, manifest: Manifest, samples: Sequence[Sample]) -> None:
     """Adds the samples and the manifest to a draft that has its networks, if it is to have any."""
     for index, sample in enumerate(samples):
         example_path(draft, index).write_bytes(sample.jpeg)
@@ -69,7 +67,6 @@ def finish(draft: Path, manifest: Manifest, samples: Sequence[Sample], weights: 
     rest = {
         "format": FORMAT,
         "sha256": {path.parent.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in networks},
-        "weights": weights and StoredWeights(**asdict(weights)),
         "examples": [sample.listed for sample in samples],
     }
     (draft / MANIFEST_FILE).write_text(manifest.model_copy(update=rest).model_dump_json() + "\n", "utf-8")

@@ -73,7 +73,7 @@ class Reader:
         different = {(folder / MODEL_FILE).read_bytes(): folder for folder in segmenters}
         self._detectors = [Detector(Segmenter(folder, threads)) for folder in different.values()]
         for kind in self.kinds:
-            if kind in latest and latest[kind].manifest.weights:
+            if kind in latest and latest[kind].manifest.votes:
                 from knuckle_vision.still.samples import learner_of
 
                 self.examiner.learners[kind] = learner_of(latest[kind], kind, self.examiner.only(kind))

@@ -47,6 +47,7 @@ def example_of(sample: Sample, examiner: Examiner, values: Mapping[str, Value]) 
 
 
 def learner_of(pack: "Pack", kind: str, examiner: Examiner) -> Learner:
+    """Nothing but the crops is stored, so the votes are weighed anew for whatever networks describe them today."""
     classes = pack.classes(kind)
     examples = [example_of(sample, examiner, classes) for sample in pack.samples]
-    return Learner(examiner.card.values, examples, pack.weights)
+    return Learner(examiner.card.values).taught(examples).without_slips()

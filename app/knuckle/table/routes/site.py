@@ -22,7 +22,7 @@ from knuckle.table.routes.programs import program_routes
 from knuckle.table.routes.streams import Streams
 from knuckle.table.routes.teaching import teacher_routes
 from knuckle.table.table import Table
-from knuckle.table.teacher import Teacher
+from knuckle.table.teaching.teacher import Teacher
 from knuckle.web.addresses import Links, is_own_host, lan_address, lasting_host
 from knuckle.web.guard import Guard, refusal
 from knuckle.web.static_files import mount_static
@@ -54,7 +54,7 @@ def build_site(
     if camera_loop:
         site.include_router(camera_routes(camera_loop))
     if teacher:
-        site.include_router(teacher_routes(teacher))
+        site.include_router(teacher_routes(table, teacher, camera_loop))
     mount_static(site, STATIC)
     for error, status in _STATUSES.items():
         site.add_exception_handler(error, partial(_refuse, status))

@@ -1,4 +1,4 @@
--- Version 2 adds Undo and Redo. Undo takes rows out of `moves`, and keeps them in `actions` for Redo.
+-- Version 2 adds Undo, Redo and learning. Undo takes rows out of `moves`, and keeps them in `actions` for Redo.
 
 ALTER TABLE games ADD COLUMN rematch_of INTEGER REFERENCES games;
 ALTER TABLE games ADD COLUMN changes INTEGER NOT NULL DEFAULT 0;  -- a count, by which a page names what it shows
@@ -12,3 +12,8 @@ CREATE TABLE actions (
     after TEXT NOT NULL,
     undone INTEGER NOT NULL DEFAULT 0
 );
+
+-- The answer as the reader last learnt it. Where the two differ, there is something to learn or to unlearn.
+ALTER TABLE arrivals ADD COLUMN taught TEXT;
+UPDATE arrivals SET taught = answer WHERE answer IS NOT NULL;
+CREATE INDEX arrivals_untaught ON arrivals (id) WHERE answer IS NOT taught;

@@ -5,9 +5,9 @@ import { loadPicture, sleep } from "./api.js";
 const FRAME_MS = 90;
 const IDLE_MS = 700;
 
-export async function showLive(image, isWanted) {
+export async function showLive(image, isWanted, path = "live") {
   while (image.isConnected) {
-    const shown = isWanted() && !document.hidden && (await loadPicture(image, "live").then(() => true, () => false));
+    const shown = isWanted() && !document.hidden && (await loadPicture(image, path).then(() => true, () => false));
     if (shown) image.style.setProperty("--shape", image.naturalWidth / image.naturalHeight);
     image.classList.toggle("stale", !shown);
     await sleep(shown ? FRAME_MS : IDLE_MS);

@@ -2,6 +2,7 @@
 
 import { button, byId, html, redraw } from "/static/shared/dom.js";
 import { throwOf } from "/static/shared/pieces.js";
+import { openMeeting } from "./menu/meeting.js";
 import { disputes, openMove } from "./moves.js";
 import { colourOf } from "./scoreboard.js";
 import { table } from "./table.js";
@@ -27,5 +28,6 @@ export function drawStage(game) {
     latest && [html("bdi.thrower", { style: colourOf(game, latest.player) }, latest.player), throwOf(game.expects.pieces, latest.move)],
   );
   redraw(byId("call"), [last, game.expects.prompt], () => call(game, last));
-  redraw(byId("doubts"), [game.id, latest, last, table.may_play], () => last && table.may_play && doubts(latest, last));
+  const offer = table.camera && !table.troubles.camera && !table.troubles.pieces && button("New set? Meet your pieces", openMeeting, "quiet");
+  redraw(byId("doubts"), [game.id, latest, last, table.may_play, !last && Boolean(offer)], () => table.may_play && (last ? doubts(latest, last) : offer));
 }

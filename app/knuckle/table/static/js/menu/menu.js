@@ -6,11 +6,11 @@ import { openHistory } from "../moves.js";
 import { typedLine } from "../pad.js";
 import { openSheet } from "../sheet.js";
 import { play, quoted, redo, rematch, table, undo } from "../table.js";
-import { openTeaching } from "../teaching.js";
 import { openCalibration } from "./calibration.js";
 import { openInvitation } from "./invitation.js";
 import { openPastGames } from "./past.js";
 import { openSetup } from "./setup.js";
+import { openTaught } from "./taught.js";
 
 function openPlayers() {
   const playFor = (verb, name) => play(`${verb} ${quoted(name)}`, { isForm: true });
@@ -33,7 +33,7 @@ export function openMenu() {
     may_play && [game && button("Rematch", rematch), button("Another game", openSetup)],
     button("Past games", openPastGames),
     game && button("Is it loaded?", () => openFairness()),
-    may_play && camera && button("Teach your pieces", openTeaching),
+    may_play && game && button("Your pieces", openTaught),
     may_play && [camera && button("Tray", openCalibration), button("Invite", openInvitation)],
   ];
   openSheet("Menu", html("div.menu", {}, entries));
