@@ -10,6 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knuckle_rules.fairness.evidence import LEVEL, log_evidence, log_evidence_of_difference
+from knuckle_rules.fairness.files import Request, tally_text
+from knuckle_rules.fairness.report import Verdict, report_on
+from knuckle_rules.fairness.tally import By
 from knuckle_rules.pieces import face_chances
 
 THROWS = 2000
@@ -46,9 +49,21 @@ def first_alarms(
     return np.concatenate(alarms)
 
 
+def named_of_five(sixes: float, runs: int, seed: int = 0) -> list[set[str]]:
+    """For each sheet of 600 throws of five dice, those that are called biased. Die c shows 6 with the given chance."""
+    random, named = np.random.default_rng(seed), []
+    for _ in range(runs):
+        dice = [random.choice(6, 600, p=shares_of("d6", 6, sixes if name == "c" else 1 / 6)) + 1 for name in "abcde"]
+        text = "a,b,c,d,e\n" + "\n".join(",".join(map(str, throw)) for throw in zip(*dice, strict=True))
+        report = report_on(tally_text(text, "the sheet", Request(by=By.COLUMN)))
+        named.append({name for name, each in {"any": report, **report.dice}.items() if each.verdict is Verdict.BIASED})
+    return named
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=1000)
+    parser.add_argument("--sheets", type=int, default=200, help="runs of five dice, which are slower")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     few, many = shares_of("pig", "razorback", 0.19), shares_of("pig", "razorback", 0.33)
@@ -64,6 +79,12 @@ def main() -> None:
         alarms = first_alarms(kind, shares, arguments.runs, other, arguments.seed)
         half, most = np.quantile(alarms, (0.5, 0.95), method="inverted_cdf")
         print(f"{label:34}called {np.isfinite(alarms).mean():6.1%}   half by throw {half:.0f}, 95% by {most:.0f}")
+    for sixes in 1 / 6, 0.25, 0.3:
+        named = named_of_five(sixes, arguments.sheets, arguments.seed)
+        alarm, right, wrong = (np.mean([bool(each & set(names)) for each in named]) for names in (["any"], "c", "abde"))
+        print(
+            f"five dice, one with 6 at {sixes:5.1%} alarm {alarm:6.1%}   it is named {right:.1%}, another {wrong:.1%}"
+        )
 
 
 if __name__ == "__main__":

@@ -39,9 +39,12 @@ def seen(row):
     return {value: count for value, count in row["counts"].items() if count}
 
 
-def reading(*values, at=None, kind="d6", **details):
+def reading(*values, at=None, kind="d6", marks=(), **details):
+    """`marks` has more keys for each piece."""
     boxes = [[left, 0, left + 50, 50] for left in at or range(0, 100 * len(values), 100)]
     pieces = [{"kind": kind, "value": value, "box": box} for value, box in zip(values, boxes, strict=True)]
+    for piece, mark in zip(pieces, marks, strict=False):
+        piece |= mark
     return json.dumps({"file": "a.mp4", "time_s": 1.0, "status": "ok", "pieces": pieces} | details) + "\n"
 
 
@@ -96,7 +99,123 @@ def test_unsure_readings_are_left_out_and_counted_and_their_effect_is_told(resul
     text = reading(1, 2, 3, 4, 5, 6) * 20 + reading(6, status="unsure") * 60
     row = result(text + reading(status="error") + reading(status="empty") + '{"game": "pig", "players": []}')
     assert (row["total"], row["left_out"]) == (120, {"unsure": 60, "error": 1})
-    assert (row["verdict"], row["verdict_with_guesses"]) == ("no-evidence", "biased")
+    assert (row["verdict"], row["verdict_with_guesses"]) == ("too-few", "biased")
+    assert (row["withheld"], row["left_out_counts"]["6"], row["left_out_counts"]["5"]) == (True, 60, 0)
+    assert "the camera read 60 as 6" in " ".join(row["notes"])
+
+
+def test_no_bias_is_called_that_the_unsure_throws_could_undo_whatever_they_were_read_as(result):
+    sure = "".join(
+        f"{face}\n" * round(2000 * chance) for face, chance in face_chances("pig").items() if face != "snouter"
+    )
+    assert result(sure, "--pieces", "pig")["verdict"] == "biased"
+    row = result(sure + "trotter # unsure\n" * 60, "--pieces", "pig")
+    assert (row["verdict"], row["verdict_with_guesses"], row["left_out_counts"]["trotter"]) == ("too-few", "biased", 60)
+
+
+def test_a_verdict_that_the_unsure_throws_cannot_change_is_given(result):
+    assert result(EVEN + "1 2 3 4 5 6 # unsure\n" * 5)["verdict"] == "no-evidence"
+    sure = reading(1, 2, 3, 4, 5, 6) * 20 + reading(6) * 40
+    unsure = reading(6, 6, 6, 6, 6, status="unsure", marks=[{"doubt": "cocked"}]) * 30
+    assert result(sure + unsure)["verdict"] == "biased"
+
+
+def test_two_sets_are_not_called_different_by_a_face_that_one_could_not_read(saved):
+    first, second = saved(EVEN * 3), saved("1 2 3 4 5\n6 # unsure\n" * 150, "other.txt")
+    assert knuckle("fairness --json", first, "--against", second).rows[0]["comparison"]["verdict"] == "too-few"
+
+
+def test_a_die_that_the_camera_saw_kept_is_counted_once_wherever_it_lies(result):
+    row = result(reading(6, 1) + reading(2, 6, at=(100, 700), marks=[{"kept": False}, {"kept": True}]))
+    assert (seen(row), row["left_out"]) == ({"1": 1, "2": 1, "6": 1}, {"kept": 1})
+
+
+def coloured(throws):
+    return "".join(
+        reading(*throw.values(), marks=[{"colour": colour} for colour in throw], time_s=None) for throw in throws
+    )
+
+
+def test_the_loaded_die_is_named_by_its_colour(result, saved, tmp_path):
+    text = coloured({"white": 1 + turn % 6, "red": min(1 + turn % 8, 6)} for turn in range(240))
+    row = result(text, "--by", "colour", "--csv", tmp_path / "dice.csv", "--plot", tmp_path / "dice.svg")
+    assert [(die["name"], die["verdict"], die["counts"]["6"]) for die in row["dice"]] == [
+        ("white", "no-evidence", 40),
+        ("red", "biased", 90),
+    ]
+    assert (row["verdict"], row["headline"], row["counts"]["6"]) == ("biased", "Biased: red", 130)
+    assert row["p_value"] == row["dice"][1]["p_value"]
+    assert "red: The 6 came up 90 times, where about 40" in knuckle("fairness --by color", saved(text)).out
+    assert "red: biased" in "".join(ElementTree.parse(tmp_path / "dice.svg").getroot().itertext())
+    assert knuckle("fairness --json --by column", tmp_path / "dice.csv").rows[0]["dice"][1]["counts"]["6"] == 90
+
+
+def test_a_die_whose_colour_is_misnamed_on_one_face_is_not_called_loaded(result):
+    faces = [1 + turn % 6 for turn in range(300)]
+    row = result(coloured({"grey" if face == 6 else "white": face, "red": face} for face in faces), "--by", "colour")
+    assert [(die["name"], die["verdict"]) for die in row["dice"]] == [("white", "too-few"), ("red", "no-evidence")]
+    assert (row["verdict"], row["dice"][0]["left_out"]) == ("too-few", {"colour": 50})
+
+
+THROWS = [(1 + turn % 6, 6 - turn // 4) for turn in range(12)]
+
+
+@pytest.mark.parametrize(
+    ("above", "form", "below"),
+    [
+        ("red,blue", "{a},{b}", ""),
+        ("Class 5's dice,,,\n,,,\nThrow,red,blue,Total", "{n},{a},{b},{total}", ",,,\nTotal,42,60,102"),
+        ("sep=;\nName;Date;red;blue", "Ann;1.2.2026;{a},0;{b},0", ""),
+        ("#\tred\tblue\tNotes", "{n}\t{a}\t{b}\t", ""),
+        (",red,blue", '{i},"{a}",{b}.0', ""),
+        ("Our 2 dice\nred blue", "{a}  {b}", ""),
+        ("Group,red,blue", "3,{a},{b}", "Group,red,blue"),
+    ],
+)
+def test_a_spreadsheet_reads_as_its_dice_alone(result, above, form, below):
+    rows = (form.format(i=i, n=i + 1, a=a, b=b, total=a + b) for i, (a, b) in enumerate(THROWS))
+    text = "\r\n".join([above, *rows, below])
+    assert seen(result(text)) == {"1": 2, "2": 2, "3": 2, "4": 6, "5": 6, "6": 6}
+    red, blue = result(text, "--by", "column")["dice"]
+    assert (red["name"], red["total"], blue["name"], seen(blue)) == ("red", 12, "blue", {"4": 4, "5": 4, "6": 4})
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "counts"),
+    [
+        ("Results\n3\n4\nhold\n4", "", {"3": 1, "4": 2}),
+        ("Throws, by Ann\n3 4\n4", "", {"3": 1, "4": 2}),
+        ("Throw,1,2,3\n1,3,4,4\n2,4,4,4", "", {"3": 1, "4": 5}),
+        ("".join(f"{n},4\n" for n in range(1, 9)), "", {"4": 8}),
+        ("1 4\n2 4\n3 4", "", {"1": 1, "2": 1, "3": 1, "4": 3}),
+        ("Pupil,Age,Die\nAnn,11,3\nBob,12,4", "--column die", {"3": 1, "4": 1}),
+        ("Face,Frequency\n1,20\n2,0\n6,31\nTotal,51", "", {"1": 20, "6": 31}),
+        ("Face;Ann;Bob;Total\n1;9;8;17\n2;0;0;0\n3;1;0;1\n4;0;2;2", "--pieces d4", {"1": 17, "3": 1, "4": 2}),
+        ("3, 4, 4, " * 400, "", {"3": 400, "4": 800}),
+        ("side dot trotter " * 200, "--pieces pig", {"side-dot": 200, "trotter": 200}),
+        ("I III iv VI\nⅥ IIII 3 1", "--pieces astragalus", {"1": 2, "3": 2, "4": 2, "6": 2}),
+        ("Left,Right\nSide Dot,Leaning Jowler\ntrotter,touching", "--pieces pig", {"side-dot": 1, "leaning-jowler": 1}),
+        ("20 07 1", "--pieces D20", {"1": 1, "7": 1, "20": 1}),
+        ("0 10", "--pieces d10", {"10": 2}),
+        ("Rune\nFehu\nsun wheel", "--pieces runes --faces fehu,Sun_Wheel,isa", {"fehu": 1, "sun-wheel": 1}),
+        (reading("fehu", "isa", kind="runes"), "", {"fehu": 1, "isa": 1}),
+        ("file,status,values,total\na.mp4,ok,3 4,7\na.mp4,unsure,6 6,12", "", {"3": 1, "4": 1}),
+        ("status;values;pieces;kept;move\nok;9 k;poker;0 1;9 k", "", {"9": 1}),
+        ("number,player,move,result,illegal\n1,Ann,3 4,,\n2,Ann,hold,,\n3,Bob,5 5,,Too late", "", {"3": 1, "4": 1}),
+    ],
+    ids=lambda given: str(given)[:30],
+)
+def test_the_files_that_people_have(result, text, options, counts):
+    assert seen(result(text, *options.split())) == counts
+
+
+def test_what_was_passed_over_is_said(result):
+    notes = result("Our dice,,\nThrow,red,Total\n1,4,4\n2,5,5")["notes"]
+    assert notes[-2:] == ["Passed over as a title: line 1.", "These columns were not counted: Throw and Total."]
+
+
+def test_a_face_that_is_listed_twice_is_expected_twice_as_often(result):
+    assert [face["expected"] for face in result("sun", "--faces", "sun,sun,moon,star")["faces"]] == [0.5, 0.25, 0.25]
 
 
 def test_a_die_left_lying_in_a_video_is_counted_once(result):
@@ -140,7 +259,21 @@ def test_two_sets_are_compared_plotted_and_listed_with_their_names_as_text(saved
         (reading(1) + reading(1, kind="d4"), "", 1, "Choose with --pieces"),
         ("1", "--against missing.txt", 1, "Cannot read missing.txt"),
         ("1", "--csv .", 1, "cannot be written"),
-        ("1", "--pieces d20", 2, "No shares are known"),
+        ("1", "--pieces runes", 2, "give --pack or --faces"),
+        ("1", "--pieces pgi", 2, "Did you mean pig"),
+        ("21", "--pieces d20", 1, "of 1 to 20"),
+        ("1", "--faces 1", 2, "two or more"),
+        ("1", "--by size", 2, "colour or column"),
+        ("1 2", "--by colour", 1, "give --by column"),
+        (reading(1), "--by column", 1, "with --by colour"),
+        (reading(1), "--by colour", 1, "gives no colours"),
+        ("red,blue\n1,2", "--column gren", 1, "no column headed 'gren'"),
+        ("red,blue\n1,2\n3,x\n4,5", "", 1, "line 3, blue: 'x' is not a face"),
+        ("red,blue\n1,12\n3,17\n4,5", "", 1, "line 2, blue: '12' is not a face"),
+        ("red,blue\n1,2\n#N/A,3", "", 1, "spreadsheet's error"),
+        ("4 x 5\n1 2 3", "", 1, "line 1: 'x' is not a face"),
+        ("troter\ntrotter", "--pieces pig", 1, "Did you mean trotter"),
+        ("face,count\n1,many\n2,3", "", 1, "line 2: expected one face and how often"),
         ("1", "--pieces d6,d4", 2, "one kind of piece at a time"),
         ("1", "--plot out.png", 2, ".svg"),
         ("1", "--csv throws.txt", 2, "would overwrite"),

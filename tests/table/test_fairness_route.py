@@ -1,8 +1,10 @@
 """`GET /api/fairness`."""
 
+from dataclasses import replace
+
 from knuckle.table.table import Table
 from knuckle.web.tokens import Tokens
-from tests.table.support import client, question, served, throw
+from tests.table.support import client, question, reading, served, throw
 
 
 def test_the_counts_follow_corrections_and_an_unsure_throw_counts_once_settled(table, http):
@@ -24,6 +26,21 @@ def test_kept_dice_are_not_counted_again(table, http):
         table.move(move)
     row = http.get("/api/fairness").json()
     assert (row["total"], row["left_out"]) == (5, {"rethrow": 1})
+
+
+def test_each_colour_is_tested_as_the_players_left_it(table, http):
+    seen = reading(3, 4)
+    pieces = tuple(replace(piece, colour=colour) for piece, colour in zip(seen.pieces, ("red", "blue"), strict=True))
+    table.see(replace(seen, pieces=pieces))
+    table.move("correct 1 5 3")
+    red, blue = http.get("/api/fairness?by=colour").json()["dice"]
+    assert (red["name"], red["counts"]["3"], blue["name"], blue["counts"]["5"]) == ("red", 1, "blue", 1)
+
+
+def test_any_die_can_be_tested(table, http):
+    table.start("free", ["Ann"], {"pieces": "d20"})
+    table.move("20 7")
+    assert http.get("/api/fairness").json()["counts"]["20"] == 1
 
 
 def test_pieces_that_stand_in_for_dice_are_held_to_their_own_shares(table, http):

@@ -1,5 +1,6 @@
 """`knuckle fairness`: test throws for bias."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -15,18 +16,31 @@ FileArgument = Annotated[
         metavar="FILE",
         readable=False,
         show_default=False,
-        help="Typed throws, or the output of replay --json. Without it, a pipe.",
+        help="Typed throws, a spreadsheet saved as CSV, or the output of read or replay. Without it, a pipe.",
     ),
 ]
 KindOption = Annotated[
     str | None,
-    typer.Option("--pieces", metavar="KIND", help="The kind of piece: that of the readings or the game, or else d6."),
+    typer.Option("--pieces", metavar="KIND", help="The kind, such as pig or d20. By default the file's own, or d6."),
 ]
 AgainstOption = Annotated[
     Path | None, typer.Option(metavar="FILE", readable=False, help="Also compare with another set of throws.")
 ]
 GameOption = Annotated[
     str | None, typer.Option("--game", metavar="GAME", help="The moves are of this game: leave out its kept pieces.")
+]
+ByOption = Annotated[
+    str | None, typer.Option("--by", metavar="colour|column", help="Test each die, telling them apart by this.")
+]
+ColumnOption = Annotated[
+    list[str] | None, typer.Option("--column", metavar="HEADER", help="Read only this column of a sheet. Repeatable.")
+]
+FacesOption = Annotated[
+    str | None,
+    typer.Option("--faces", metavar="A,B", help="The faces of an unusual piece, each as often as it bears it."),
+]
+FacesPackOption = Annotated[
+    list[Path] | None, typer.Option("--pack", metavar="PACK", help="Take a taught kind's faces from its pack.")
 ]
 
 
@@ -37,6 +51,10 @@ def register(app: typer.Typer) -> None:
 def fairness(
     file: FileArgument = Path("-"),
     pieces: KindOption = None,
+    by: ByOption = None,
+    columns: ColumnOption = None,
+    faces: FacesOption = None,
+    packs: FacesPackOption = None,
     against: AgainstOption = None,
     plot: Annotated[Path | None, typer.Option(metavar="OUT.svg", help="Draw the counts and their intervals.")] = None,
     csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a row for each face.")] = None,
@@ -47,14 +65,18 @@ def fairness(
 ) -> None:
     """Test throws for bias, and say how large a bias they could have missed."""
     from knuckle.fairness import data, screen
-    from knuckle.fairness.files import name_of, read_tally, write
+    from knuckle.fairness.files import name_of, read_tally, taught_faces, write
     from knuckle.fairness.plot import as_svg
     from knuckle_rules import RulesError, SetupError
+    from knuckle_rules.fairness.files import Request
     from knuckle_rules.fairness.report import compare, report_on
-    from knuckle_rules.fairness.tally import known_kind
+    from knuckle_rules.fairness.tally import By
 
     if game is None and (players or settings):
         fail("--players and --set need a game, as in --game poker-dice.", WRONG_USAGE)
+    told_by = by and {**{each.value: each for each in By}, "color": By.COLOUR}.get(by.casefold())
+    if by is not None and not told_by:
+        fail(f"--by takes colour or column, not {by!r}.", WRONG_USAGE)
     if plot is not None and plot.suffix.casefold() != ".svg":
         fail(f"The plot is an SVG picture, so give --plot a name that ends in .svg, not {plot}.", WRONG_USAGE)
     if against == file:
@@ -62,14 +84,15 @@ def fairness(
     keep_apart([plot, csv], [file, against])
     games = [None if game is None else open_game(game, players, settings) for _ in (file, against)]
     try:
-        tally = read_tally(file, None if pieces is None else known_kind(pieces), games[0])
-        comparison = None if against is None else compare(tally, read_tally(against, tally.kind, games[1]))
+        request = Request(*taught_faces(pieces, packs, faces), told_by or None, columns or ())
+        tally = read_tally(file, request, games[0])
+        other = against and read_tally(against, replace(request, kind=tally.kind, values=tally.values), games[1])
+        report, comparison = report_on(tally), compare(tally, other) if other else None
     except SetupError as error:
         fail(error, WRONG_USAGE)
     except RulesError as error:
         fail(error)
 
-    report = report_on(tally)
     reports = [(name_of(file), report)]
     if against and comparison:
         reports.append((name_of(against), comparison.other))

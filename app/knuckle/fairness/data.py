@@ -27,11 +27,15 @@ def as_json(report: Report, comparison: Comparison | None = None) -> dict[str, A
         "is_reference": report.kind in wording.REFERENCES,
         "faces": [asdict(face) | {"stands_out": face.stands_out} for face in report.faces],
         "left_out": dict(report.left_out),
+        "left_out_counts": {face.value: face.left_out for face in report.faces},
+        "withheld": report.is_withheld,
         "verdict_with_guesses": report.verdict_with_guesses,
         "headline": wording.headline(report),
         "summary": wording.summary(report),
         "notes": list(wording.notes(report)),
     }
+    if report.dice:
+        row["dice"] = [{"name": name} | as_json(die) for name, die in report.dice.items()]
     if comparison is not None:
         row["against"] = as_json(comparison.other)
         row["comparison"] = {
@@ -44,10 +48,19 @@ def as_json(report: Report, comparison: Comparison | None = None) -> dict[str, A
     return row
 
 
+def by_die(reports: NamedReports) -> NamedReports:
+    """Each set, or its dice where they are told apart."""
+    return [
+        (f"{name}: {die}" if die and len(reports) > 1 else die or name, each)
+        for name, report in reports
+        for die, each in report.dice.items() or [("", report)]
+    ]
+
+
 def as_csv(reports: NamedReports) -> str:
-    """A row for each face of each set."""
+    """A row for each face of each set or die."""
     text = io.StringIO()
-    rows = [[cell(name), *map(_rounded, astuple(face))] for name, report in reports for face in report.faces]
+    rows = [[cell(name), *map(_rounded, astuple(face))] for name, report in by_die(reports) for face in report.faces]
     csv.writer(text).writerows([COLUMNS, *rows])
     return text.getvalue()
 

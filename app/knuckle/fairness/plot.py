@@ -5,27 +5,33 @@ from html import escape
 from math import ceil
 from textwrap import wrap
 
-from knuckle.fairness.data import NamedReports
+from knuckle.fairness.data import NamedReports, by_die
 from knuckle_rules.fairness import wording
 from knuckle_rules.fairness.report import Comparison, Face, Report
 
 WIDTH_PX, MARGIN_PX, AXIS_PX, BARS_PX, LINE_PX = 760, 28, 76, 240, 20
 LINE_CHARACTERS = 104
 MOST_GRID_LINES = 6
+FULL_SLOT_PX, LEAST_LABELLED = 100, 0.2
 INK, DIM, GRID, BAR, ALARM, MARK = "#17241f", "#55665e", "#e2e7e3", "#8cc4ad", "#ee9a86", "#a97b17"
 
 
 def as_svg(reports: NamedReports, comparison: Comparison | None = None) -> str:
-    highest = max(max(face.high, face.expected) for _, report in reports for face in report.faces)
-    step = next(step for step in (0.05, 0.1, 0.2) if highest <= step * MOST_GRID_LINES)
+    highest = max(max(face.high, face.expected) for _, report in by_die(reports) for face in report.faces)
+    step = next(step for step in (0.01, 0.02, 0.05, 0.1, 0.2) if highest <= step * MOST_GRID_LINES)
     grid = [step * line for line in range(ceil(highest / step) + 1)]
     sheet = _Sheet()
     if comparison is not None:
         sheet.write(wording.comparison_headline(comparison), [wording.comparison_note(comparison)])
     for name, report in reports:
         sheet.write(wording.headline(report), [f"{name}: {wording.summary(report)}"])
-        sheet.draw(report, grid)
-        legend = f"Whiskers are 95% intervals. Dashes mark the {wording.expected_label(report.kind).lower()} share."
+        for die, each in report.dice.items():
+            sheet.write(f"{die}: {wording.headline(each).lower()}", [])
+            sheet.draw(each, grid)
+        if not report.dice:
+            sheet.draw(report, grid)
+        expected = wording.expected_label(report.kind).lower()
+        legend = f"The true share very likely (95%) lies between the whiskers. Dashes mark the {expected} share."
         sheet.write(None, [legend, *wording.notes(report)])
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH_PX}" height="{sheet.y}" '
@@ -58,20 +64,24 @@ class _Sheet:
             self.parts.append(_text(AXIS_PX - 8, y + 5, f"{share:.0%}", f'text-anchor="end" fill="{DIM}"'))
         slot = (WIDTH_PX - MARGIN_PX - AXIS_PX) / len(report.faces)
         for place, face in enumerate(report.faces):
-            self.parts += _bar(face, round(AXIS_PX + slot * (place + 0.5)), floor, scale)
+            self.parts += _bar(face, round(AXIS_PX + slot * (place + 0.5)), floor, scale, min(slot / FULL_SLOT_PX, 1))
         self.y = floor + 3 * LINE_PX
 
 
-def _bar(face: Face, x: int, floor: int, scale: float) -> Iterator[str]:
+def _bar(face: Face, x: int, floor: int, scale: float, width: float) -> Iterator[str]:
+    """`width` is a share of the full one. Of very narrow bars, only those that stand out are labelled."""
     seen, low, high, expected = (
         f"{floor - share * scale:.1f}" for share in (face.share or 0, face.low, face.high, face.expected)
     )
-    yield f'<path d="M{x - 30} {floor}V{seen}h60V{floor}z" fill="{ALARM if face.stands_out else BAR}"/>'
-    yield f'<path d="M{x - 44} {expected}h88" stroke="{MARK}" stroke-width="2" stroke-dasharray="6 4"/>'
-    yield f'<path d="M{x} {low}V{high}m-8 0h16M{x - 8} {low}h16" stroke="{INK}" stroke-width="2" fill="none"/>'
-    yield _text(x, floor + LINE_PX, face.value, f'text-anchor="middle" font-weight="bold" fill="{INK}"')
-    count = f"{face.count:,} ({wording.percent(face.share)})"
-    yield _text(x, floor + 2 * LINE_PX, count, f'text-anchor="middle" font-size="12" fill="{DIM}"')
+    bar, mark, cap = (round(half * width) for half in (30, 44, 8))
+    whisker = f"M{x} {low}V{high}m{-cap} 0h{2 * cap}M{x - cap} {low}h{2 * cap}"
+    yield f'<path d="M{x - bar} {floor}V{seen}h{2 * bar}V{floor}z" fill="{ALARM if face.stands_out else BAR}"/>'
+    yield f'<path d="M{x - mark} {expected}h{2 * mark}" stroke="{MARK}" stroke-width="2" stroke-dasharray="6 4"/>'
+    yield f'<path d="{whisker}" stroke="{INK}" stroke-width="2" fill="none"/>'
+    if width > LEAST_LABELLED or face.stands_out:
+        yield _text(x, floor + LINE_PX, face.value, f'text-anchor="middle" font-weight="bold" fill="{INK}"')
+        count = f"{face.count:,}" + f" ({wording.percent(face.share)})" * (width == 1)
+        yield _text(x, floor + 2 * LINE_PX, count, f'text-anchor="middle" font-size="12" fill="{DIM}"')
 
 
 def _text(x: float, y: float, words: str, look: str) -> str:

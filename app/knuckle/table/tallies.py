@@ -1,28 +1,48 @@
 """A stored game's throws, counted for the test for bias."""
 
 from knuckle.errors import Conflict
+from knuckle.scoring.throws import as_answered
 from knuckle.table.match import Match
+from knuckle.table.store import Store
 from knuckle.table.table import Table
-from knuckle_rules import VALUES, SetupError
+from knuckle_rules import VALUES, RulesError
 from knuckle_rules.fairness.played import tally_game
-from knuckle_rules.fairness.tally import Omission, Tally
-from knuckle_vision.reading import Status
+from knuckle_rules.fairness.readings import seen_throw, tally_readings
+from knuckle_rules.fairness.tally import By, Landing, Omission, Tally
+from knuckle_vision.reading import Reading, Status
 
 
-def tally_of(table: Table, game: int) -> Tally:
+def tally_of(table: Table, game: int, *, by_colour: bool = False) -> Tally:
     """A throw that players settled counts as they gave it. The game is played through on a copy, while play goes on."""
     with table.stored() as store:
         record, lines = store.game(game), store.lines(game)
         unscored, latest = store.unscored(game), store.latest_scored(game)
-    played = Match(record, lines).game
-    own_kind, seen_kind = played.expects().pieces, latest.pieces[0].kind if latest else None
+    match = Match(record, lines)
+    own_kind, seen_kind = match.game.expects().pieces, latest.pieces[0].kind if latest else None
     try:
-        tally = tally_game(played, seen_kind if own_kind in VALUES and seen_kind in VALUES else None)
-    except SetupError as error:
+        tally = tally_game(match.game, seen_kind if own_kind in VALUES and seen_kind in VALUES else None)
+        if by_colour:
+            with table.stored() as store:
+                scored = _scored_readings(store, match)
+            unsure = (reading for reading in unscored if reading.status is Status.UNSURE)
+            throws = [seen_throw(reading.to_dict(), f"Game {game}") for reading in (*scored, *unsure)]
+            return tally_readings(throws, f"Game {game}", tally.kind, tally.values, By.COLOUR)
+    except RulesError as error:
         raise Conflict(str(error)) from error
     for reading in unscored:
         if reading.status is Status.UNSURE:
-            tally.add((value for value in reading.values if str(value) in tally.faces), unsure=True)
+            pieces = (Landing(str(piece.value), is_doubted=piece.doubt is not None) for piece in reading.pieces)
+            tally.add([piece for piece in pieces if piece.face in tally.shares], unsure=True)
         else:
             tally.left_out[Omission.NOT_SCORED] += 1
     return tally
+
+
+def _scored_readings(store: Store, match: Match) -> list[Reading]:
+    """The throws that the camera saw, as the players left them. Typed ones have no colours."""
+    readings = []
+    for move, key in zip(match.game.history, match.keys, strict=True):
+        arrival = store.arrival_of(match.id, key) if move.is_throw and not move.illegal else None
+        if arrival and (seen := arrival.reading) and not (move.is_rethrow and seen.pieces[0].kept is None):
+            readings.append(as_answered(seen, move.move) or seen)
+    return readings

@@ -44,13 +44,14 @@ def log_evidence_of_difference(first: Sequence[Count], second: Sequence[Count], 
     return _log_mean(fortunes)
 
 
-def p_value(log_e: float) -> float:
-    return exp(-min(max(log_e, 0.0), LARGEST_LOG_EVIDENCE))
+def p_value(log_e: float, tests: int = 1) -> float:
+    """Multiplied by the number of tests (Bonferroni), so that LEVEL bounds the chance of a false alarm in any."""
+    return exp(-min(max(log_e - log(tests), 0.0), LARGEST_LOG_EVIDENCE))
 
 
-def log_decisive(faces: int) -> float:
-    """The fortune at which one bet alone settles the whole test."""
-    return log((faces + 1) / LEVEL)
+def log_decisive(faces: int, tests: int = 1) -> float:
+    """The fortune at which one bet alone settles the whole test, when that is one of so many."""
+    return log(tests * (faces + 1) / LEVEL)
 
 
 def log_fortune(counts: Sequence[Count], shares: Sequence[float]) -> Logs:

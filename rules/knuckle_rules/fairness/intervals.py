@@ -52,8 +52,8 @@ class Seen:
         return boundary(fits, seen, towards)
 
 
-def share_interval(seen: Seen, faces: int) -> tuple[float, float]:
-    slack = log_decisive(faces) + seen.regret
+def share_interval(seen: Seen, faces: int, tests: int = 1) -> tuple[float, float]:
+    slack = log_decisive(faces, tests) + seen.regret
     return seen.furthest(slack, 0.0), seen.furthest(slack, 1.0)
 
 

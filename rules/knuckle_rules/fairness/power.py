@@ -12,14 +12,15 @@ POWER = 0.95
 NEGLIGIBLE = 1e-9
 
 
-def blind_range(total: int, expected: float, faces: int) -> tuple[float, float]:
+def blind_range(total: int, expected: float, faces: int, tests: int = 1) -> tuple[float, float]:
     """A face whose true share is outside this range is caught with a chance of POWER or more, by its own bet alone."""
-    return 1 - _surely_caught(total, 1 - expected, faces), _surely_caught(total, expected, faces)
+    decisive = log_decisive(faces, tests)
+    return 1 - _surely_caught(total, 1 - expected, decisive), _surely_caught(total, expected, decisive)
 
 
-def _surely_caught(total: int, expected: float, faces: int) -> float:
+def _surely_caught(total: int, expected: float, decisive: float) -> float:
     def is_decisive(count: int) -> bool:
-        return float(log_fortune((count, total - count), (expected, 1 - expected))) >= log_decisive(faces)
+        return float(log_fortune((count, total - count), (expected, 1 - expected))) >= decisive
 
     needed = bisect_left(range(total + 1), True, lo=ceil(total * expected), key=is_decisive)
     if needed > total:

@@ -1,82 +1,124 @@
-"""Tallies the JSON Lines of `knuckle replay --json` and `knuckle read --json`."""
+"""Tallies what the camera saw: the JSON Lines or the CSV of `knuckle replay` and `knuckle read`."""
 
 import json
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Any
 
 from knuckle_rules.errors import UnreadableFile, listed, shown
-from knuckle_rules.fairness.tally import Omission, Tally, known_kind
-from knuckle_rules.pieces import CONTACTS
+from knuckle_rules.fairness.tally import By, Landing, Omission, Tally
+from knuckle_rules.pieces import CONTACTS, Value, values_of
 from knuckle_rules.textfile import numbered_lines
 
 # A box whose sides all moved by less than this part of its width has stayed put, give or take the detector's jitter.
 STILL = 0.1
+# A die is in nearly every throw while it is in use. A colour that is in fewer than this is another's, misnamed.
+LEAST_PRESENT = 0.3
 
 _STATUSES = ("ok", "unsure", "empty", "error")
 _REMEDY = "Expected the output of knuckle replay --json, a reading a line."
 
 
 @dataclass(frozen=True)
-class _Piece:
-    kind: str
+class SeenPiece:
+    kind: str | None  # None where the file does not say
     face: str
-    box: tuple[float, ...]  # empty when the reading gives none
+    colour: str | None = None
+    is_doubted: bool = False
+    kept: bool | None = None
+    box: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True)
-class _Reading:
+class SeenThrow:
     place: str  # for messages
     status: str
-    pieces: tuple[_Piece, ...]
+    pieces: tuple[SeenPiece, ...]
     in_contact: bool
-    video: str | None  # None for a photo
+    video: str | None = None  # None for a photo
 
 
 def holds_readings(text: str) -> bool:
     return next((line.startswith(("{", "[")) for _, line in numbered_lines(text)), False)
 
 
-def tally_readings(text: str, source: str, kind: str | None) -> Tally:
-    """Without a `kind`, the readings must be of only one. A game's state among them is passed over."""
-    readings = list(_readings(text, source))
-    tally = Tally(_kind_among(readings, source, kind))
+def tally_readings(
+    readings: Sequence[SeenThrow], source: str, kind: str | None, values: tuple[Value, ...], by: By | None
+) -> Tally:
+    """Without a `kind`, the readings must be of only one. A taught kind without `values` has those that were seen."""
+    if by is By.COLUMN:
+        raise UnreadableFile(f"{source} holds readings, which list dice as they lie. Tell them apart with --by colour.")
+    kind = _kind_among(readings, source, kind)
+    tally = Tally(kind, values=values)
+    if not (values or values_of(kind)):
+        faces = {piece.face for reading in readings for piece in reading.pieces if piece.kind in (kind, None)}
+        tally.values = tuple(sorted(faces)) if len(faces) > 1 else ()
+        tally.notes.append("Only faces that came up are known. For all of a taught kind's, give --pack or --faces.")
+    dice = _colours(readings, source) if by else []
     before = None
     for reading in readings:
         if reading.status == "error":
             tally.left_out[Omission.ERROR] += 1
             continue
         thrown = _thrown(reading, before)
-        faces = [piece.face for piece in thrown if piece.kind == tally.kind]
-        if strange := [face for face in faces if face not in tally.faces]:
-            raise UnreadableFile(f"{reading.place}: {shown(strange[0])} is not a face of a {tally.kind}. {_REMEDY}")
+        own = [piece for piece in thrown if piece.kind in (kind, None)]
+        if strange := [piece.face for piece in own if piece.face not in tally.shares]:
+            remedy = "For other pieces, give --pieces." if own[0].kind is None else _REMEDY
+            raise UnreadableFile(f"{reading.place}: {shown(strange[0])} is not a face of a {kind}. {remedy}")
         tally.left_out[Omission.KEPT] += len(reading.pieces) - len(thrown)
-        tally.left_out[Omission.OTHER_KIND] += len(thrown) - len(faces)
-        tally.add(faces, unsure=reading.status == "unsure", in_contact=reading.in_contact)
+        tally.left_out[Omission.OTHER_KIND] += len(thrown) - len(own)
+        pieces = [
+            Landing(piece.face, piece.colour if piece.colour in dice else None, piece.is_doubted) for piece in own
+        ]
+        tally.add(pieces, unsure=reading.status == "unsure", in_contact=reading.in_contact)
+        if strays := [piece.face for piece in pieces if piece.die is None]:
+            for name in (name for name in dice if all(piece.colour != name for piece in reading.pieces)):
+                tally.die(name).add_unplaced(strays)
+        # Without the watcher's word, others may have been kept and moved aside.
+        tally.may_repeat |= len(thrown) < len(reading.pieces) and reading.pieces[0].kept is None
         before = reading
-    tally.may_repeat = tally.left_out[Omission.KEPT] > 0  # others may have been kept, and moved aside
     return tally
 
 
-def _kind_among(readings: Sequence[_Reading], source: str, kind: str | None) -> str:
-    kinds = sorted({piece.kind for reading in readings for piece in reading.pieces})
+def _kind_among(readings: Sequence[SeenThrow], source: str, kind: str | None) -> str:
+    kinds = sorted({piece.kind for reading in readings for piece in reading.pieces if piece.kind})
     if not kinds or kind in kinds:
         return kind or "d6"
     if kind is None and len(kinds) == 1:
-        return known_kind(kinds[0])
+        return kinds[0]
     missing = f", and none of {kind}" if kind else ""
     raise UnreadableFile(f"{source} has readings of {listed(map(shown, kinds), 'and')}{missing}. Choose with --pieces.")
 
 
-def _thrown(reading: _Reading, before: _Reading | None) -> Sequence[_Piece]:
+def _colours(readings: Sequence[SeenThrow], source: str) -> list[str]:
+    """Those of the dice. A colour that comes and goes may follow the face, and would then look like a loaded die."""
+    throws = defaultdict(list)
+    for place, reading in enumerate(reading for reading in readings if reading.pieces):
+        for colour in dict.fromkeys(piece.colour for piece in reading.pieces if piece.colour):
+            throws[colour].append(place)
+    if not throws and any(reading.pieces for reading in readings):
+        raise UnreadableFile(f"{source} gives no colours. Read the pictures again, or leave out --by colour.")
+    together = Counter(place for places in throws.values() for place in places)
+    return [
+        colour
+        for colour, places in throws.items()
+        if len(places) >= LEAST_PRESENT * (places[-1] - places[0] + 1) or all(together[at] == 1 for at in places)
+    ]
+
+
+def _thrown(reading: SeenThrow, before: SeenThrow | None) -> Sequence[SeenPiece]:
     """The pieces that have moved since the video's last throw. If none has, a tower or a cup dropped them there."""
+    if all(piece.kept is not None for piece in reading.pieces):
+        return [piece for piece in reading.pieces if not piece.kept]
     if before is None or reading.video is None or reading.video != before.video:
         return reading.pieces
     moved = [piece for piece in reading.pieces if not any(_same_place(piece, old) for old in before.pieces)]
     return moved or reading.pieces
 
 
-def _same_place(piece: _Piece, old: _Piece) -> bool:
+def _same_place(piece: SeenPiece, old: SeenPiece) -> bool:
     if not (piece.box and old.box) or piece.kind != old.kind:
         return False
     return all(
@@ -84,7 +126,8 @@ def _same_place(piece: _Piece, old: _Piece) -> bool:
     )
 
 
-def _readings(text: str, source: str) -> Iterator[_Reading]:
+def from_json(text: str, source: str) -> Iterator[SeenThrow]:
+    """A game's state among the readings is passed over."""
     for number, line in numbered_lines(text):
         place = f"{source}, line {number}"
         try:
@@ -94,22 +137,43 @@ def _readings(text: str, source: str) -> Iterator[_Reading]:
         if isinstance(row, dict) and "game" in row and "status" not in row and "moves" not in row:
             continue
         try:
-            yield _reading(row, place)
+            yield seen_throw(row, place)
         except (KeyError, TypeError, ValueError, OverflowError) as error:
             raise UnreadableFile(f"{place}: {shown(line)} is not a reading. {_REMEDY}") from error
 
 
-def _reading(row: Any, place: str) -> _Reading:
+def from_csv_row(row: dict[str, str], place: str) -> SeenThrow:
+    """Its lists have a word for each piece. Older files lack all but `values`."""
+    faces, kinds, colours, kept = (
+        row.get(key, "").casefold().split() for key in ("values", "pieces", "colours", "kept")
+    )
+    status = row.get("status", "").casefold()
+    if status not in _STATUSES:
+        raise UnreadableFile(f"{place}: {shown(status)} is not a status. Expected {listed(_STATUSES)}.")
+    if len(kinds) == 1 and "," not in kinds[0]:
+        kinds *= len(faces)
+    lists = (each if len(each) == len(faces) else () for each in (kinds, colours, kept))
+    pieces = tuple(
+        SeenPiece(kind, face, colour, kept=None if mark is None else mark == "1")
+        for face, kind, colour, mark in zip_longest(faces, *lists)
+    )
+    return SeenThrow(place, status, pieces, row.get("contact") in CONTACTS)
+
+
+def seen_throw(row: Any, place: str) -> SeenThrow:
+    """From a reading as `--json` prints it."""
     if row["status"] not in _STATUSES:
         raise ValueError(row["status"])
     pieces = tuple(map(_piece, row["pieces"] if row["status"] == "ok" else row.get("pieces", ())))
     video = None if row.get("time_s") is None else str(row.get("file"))
-    return _Reading(place, row["status"], pieces, row.get("contact") in CONTACTS, video)
+    return SeenThrow(place, row["status"], pieces, row.get("contact") in CONTACTS, video)
 
 
-def _piece(row: Any) -> _Piece:
+def _piece(row: Any) -> SeenPiece:
     kind, face = str(row["kind"]).casefold(), str(row["value"]).casefold()
-    if not row.get("box"):
-        return _Piece(kind, face, ())
-    left, top, right, bottom = map(float, row["box"])
-    return _Piece(kind, face, (left, top, right, bottom))
+    box: tuple[float, ...] = ()
+    if row.get("box"):
+        left, top, right, bottom = map(float, row["box"])
+        box = left, top, right, bottom
+    colour = str(row["colour"]).casefold() if row.get("colour") else None
+    return SeenPiece(kind, face, colour, bool(row.get("doubt")), row.get("kept"), box)

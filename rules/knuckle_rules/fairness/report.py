@@ -1,14 +1,15 @@
 """What a tally says: against the expected shares, and against another tally."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from heapq import heapify, heapreplace
 
 from knuckle_rules.fairness.evidence import LEVEL, log_evidence, log_evidence_of_difference, p_value
 from knuckle_rules.fairness.intervals import Seen, gap_interval, share_interval
 from knuckle_rules.fairness.power import blind_range
 from knuckle_rules.fairness.tally import Omission, Tally
-from knuckle_rules.pieces import face_chances
 
 # Below this many pieces, finding nothing says nothing. Enough evidence is still believed.
 LEAST_PIECES = 30
@@ -31,6 +32,7 @@ class Face:
     high: float
     missed_low: float  # a true share from here to `missed_high` could have gone unnoticed
     missed_high: float
+    left_out: int  # pieces of unsure throws that were guessed to show it
 
     @property
     def stands_out(self) -> bool:
@@ -47,6 +49,9 @@ class Report:
     left_out: Mapping[Omission, int]
     verdict_with_guesses: Verdict  # had the unsure throws been counted as they were guessed
     may_repeat: bool
+    is_withheld: bool  # the verdict is `too-few` because the unsure throws could overturn any other
+    notes: tuple[str, ...]  # on how the file was read
+    dice: Mapping[str, "Report"] = field(default_factory=dict)
 
     @property
     def total(self) -> int:
@@ -72,51 +77,103 @@ class Comparison:
     gaps: tuple[Gap, ...]
     p_value: float
     verdict: Verdict
+    is_withheld: bool
 
 
 def report_on(tally: Tally) -> Report:
-    p, verdict = _test(tally.kind, tally.counts)
-    return Report(
-        tally.kind,
-        tally.throws,
-        tuple(_face(value, seen, len(tally.faces)) for value, seen in _seen(tally).items()),
-        p,
-        verdict,
-        {why: tally.left_out[why] for why in Omission if tally.left_out[why]},
-        _test(tally.kind, tally.counts + tally.guesses)[1],
-        tally.may_repeat,
+    """Where dice are told apart, each is tested and so are all together, and a bias in any is the verdict."""
+    tests = len(tally.dice) + (len(tally.dice) != 1)
+    pooled, dice = _report(tally, tests), {name: _report(die, tests) for name, die in tally.dice.items()}
+    if not dice:
+        return pooled
+    reports = [pooled, *dice.values()]
+    verdict = _overall([report.verdict for report in reports])
+    is_withheld = verdict is not Verdict.BIASED and any(report.is_withheld for report in reports)
+    deciding = [report for report in reports if report.verdict is Verdict.BIASED] or reports
+    return replace(
+        pooled,
+        dice=dice,
+        verdict=Verdict.TOO_FEW if is_withheld else verdict,
+        is_withheld=is_withheld,
+        p_value=min(report.p_value for report in deciding),
+        verdict_with_guesses=_overall([report.verdict_with_guesses for report in reports]),
     )
 
 
 def compare(first: Tally, second: Tally) -> Comparison:
     """The two are of one kind, and share no throw."""
     ones, others = _seen(first), _seen(second)
-    counts, other_counts = ([seen.count for seen in each.values()] for each in (ones, others))
-    p = p_value(float(log_evidence_of_difference(counts, other_counts, list(_shares(first.kind).values()))))
     gaps = tuple(Gap(value, *gap_interval(ones[value], others[value], len(ones))) for value in ones)
-    fewest = min(first.counts.total(), second.counts.total())
-    return Comparison(report_on(second), gaps, p, Verdict.DIFFERENT if p <= LEVEL else _nothing_found(fewest))
+
+    def test(one: Counter[str], other: Counter[str]) -> tuple[float, Verdict]:
+        counts, other_counts = ([each[face] for face in first.shares] for each in (one, other))
+        p = p_value(float(log_evidence_of_difference(counts, other_counts, list(first.shares.values()))))
+        return p, Verdict.DIFFERENT if p <= LEVEL else _nothing_found(min(one.total(), other.total()))
+
+    p, verdict = test(first.counts, second.counts)
+    is_withheld = _is_overturned(verdict, test(first.counts + first.guesses, second.counts + second.guesses)[1])
+    if verdict is Verdict.DIFFERENT:
+        nearest = _evened(first, second.counts + second.guesses), _evened(second, first.counts + first.guesses)
+        is_withheld |= test(*nearest)[1] is not verdict
+    return Comparison(report_on(second), gaps, p, Verdict.TOO_FEW if is_withheld else verdict, is_withheld)
 
 
-def _shares(kind: str) -> dict[str, float]:
-    return {str(value): float(chance) for value, chance in face_chances(kind).items()}
+def _report(tally: Tally, tests: int) -> Report:
+    def test(counts: Counter[str]) -> tuple[float, Verdict]:
+        p = p_value(float(log_evidence([counts[face] for face in tally.shares], list(tally.shares.values()))), tests)
+        return p, Verdict.BIASED if p <= LEVEL else _nothing_found(counts.total())
+
+    (p, verdict), with_guesses = test(tally.counts), test(tally.counts + tally.guesses)[1]
+    is_withheld = _is_overturned(verdict, with_guesses)
+    if verdict is Verdict.BIASED:
+        is_withheld |= test(_evened(tally, tally.shares))[1] is not verdict
+    faces = tuple(_face(value, seen, tally, tests) for value, seen in _seen(tally).items())
+    return Report(
+        tally.kind,
+        tally.throws,
+        faces,
+        p,
+        Verdict.TOO_FEW if is_withheld else verdict,
+        {why: tally.left_out[why] for why in Omission if tally.left_out[why]},
+        with_guesses,
+        tally.may_repeat,
+        is_withheld,
+        tuple(tally.notes),
+    )
+
+
+def _is_overturned(verdict: Verdict, with_guesses: Verdict) -> bool:
+    return verdict is not with_guesses and not (verdict is Verdict.TOO_FEW and with_guesses is Verdict.NO_EVIDENCE)
+
+
+def _evened(tally: Tally, towards: Mapping[str, float] | Counter[str]) -> Counter[str]:
+    """The counts with the unsure throws, had each doubted piece shown the face that is furthest behind its share."""
+    counts = tally.counts + tally.guesses - tally.doubted
+    behind = [((counts[face] + 0.5) / towards[face], face) for face in tally.shares if towards[face]]
+    heapify(behind)
+    for _ in range(tally.doubted.total() if behind else 0):
+        face = behind[0][1]
+        counts[face] += 1
+        heapreplace(behind, ((counts[face] + 0.5) / towards[face], face))
+    return counts
+
+
+def _overall(verdicts: Sequence[Verdict]) -> Verdict:
+    """Of all the dice together, and then of each."""
+    if Verdict.BIASED in verdicts:
+        return Verdict.BIASED
+    return Verdict.NO_EVIDENCE if Verdict.NO_EVIDENCE in verdicts[1:] else Verdict.TOO_FEW
 
 
 def _seen(tally: Tally) -> dict[str, Seen]:
     total = tally.counts.total()
-    return {value: Seen(tally.counts[value], total, share) for value, share in _shares(tally.kind).items()}
+    return {value: Seen(tally.counts[value], total, share) for value, share in tally.shares.items()}
 
 
-def _face(value: str, seen: Seen, faces: int) -> Face:
-    share = seen.count / seen.total if seen.total else None
-    ranges = *share_interval(seen, faces), *blind_range(seen.total, seen.expected, faces)
-    return Face(value, seen.count, share, seen.expected, *ranges)
-
-
-def _test(kind: str, counts: Mapping[str, int]) -> tuple[float, Verdict]:
-    shares = _shares(kind)
-    p = p_value(float(log_evidence([counts.get(value, 0) for value in shares], list(shares.values()))))
-    return p, Verdict.BIASED if p <= LEVEL else _nothing_found(sum(counts.values()))
+def _face(value: str, seen: Seen, tally: Tally, tests: int) -> Face:
+    share, faces = seen.count / seen.total if seen.total else None, len(tally.shares)
+    ranges = *share_interval(seen, faces, tests), *blind_range(seen.total, seen.expected, faces, tests)
+    return Face(value, seen.count, share, seen.expected, *ranges, tally.guesses[value])
 
 
 def _nothing_found(pieces: int) -> Verdict:

@@ -1,17 +1,21 @@
 """The faces that were counted, and the throws that were not."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
 
-from knuckle_rules.errors import SetupError, listed, shown, suggestion
+from knuckle_rules.errors import SetupError, UnreadableFile, listed, shown, suggestion
 from knuckle_rules.moves import Throw
-from knuckle_rules.pieces import VALUES
+from knuckle_rules.pieces import VALUES, Value, face_chances, values_of
+
+MOST_DICE = 100  # that are told apart
 
 
 class Omission(StrEnum):
-    """Why something was left out. KEPT and OTHER_KIND count pieces, ERROR files, and the others throws."""
+    """Why something was left out. KEPT, OTHER_KIND and COLOUR count pieces, ERROR files, and the others throws."""
 
     UNSURE = "unsure"
     CONTACT = "contact"  # pigs that prop each other up; the published shares leave them out too
@@ -19,16 +23,29 @@ class Omission(StrEnum):
     NOT_SCORED = "not-scored"
     KEPT = "kept"
     OTHER_KIND = "other-kind"
+    COLOUR = "colour"  # of one die: a piece that may have been that die, but was given a stray colour
     ERROR = "error"
 
 
-def known_kind(name: str) -> str:
+class By(StrEnum):
+    """What tells dice apart that were thrown together."""
+
+    COLOUR = "colour"
+    COLUMN = "column"
+
+
+class Landing(NamedTuple):
+    """One piece of a throw."""
+
+    face: str
+    die: str | None = None  # its name, where dice are told apart
+    is_doubted: bool = False
+
+
+def one_kind(name: str) -> str:
     kind = name.strip().casefold()
     if "," in kind:
         raise SetupError(f"Bias is tested for one kind of piece at a time, and {shown(name)} names several.")
-    if kind not in VALUES:
-        near = suggestion(kind, VALUES)
-        raise SetupError(f"No shares are known for the kind {shown(name)}.{near} Expected {listed(VALUES)}.")
     return kind
 
 
@@ -39,24 +56,64 @@ class Tally:
     kind: str
     throws: int = 0
     counts: Counter[str] = field(default_factory=Counter)
+    values: tuple[Value, ...] = ()  # the faces of a taught kind
     left_out: Counter[Omission] = field(default_factory=Counter)
     guesses: Counter[str] = field(default_factory=Counter)  # the best guesses of the unsure throws
+    doubted: Counter[str] = field(default_factory=Counter)  # those of them that could be any face
     may_repeat: bool = False  # the throws look like those of a game that keeps pieces
+    dice: dict[str, "Tally"] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)  # on how the file was read
+
+    @cached_property
+    def shares(self) -> dict[str, float]:
+        """The expected share of each face. Raises `SetupError` if the faces are not known."""
+        if not (self.values or values_of(self.kind)):
+            raise SetupError(
+                f"The faces of the kind {shown(self.kind)} are not known.{suggestion(self.kind, VALUES)} Expected "
+                f"{listed([*VALUES, 'any die such as d20'])}. For a taught kind, give --pack or --faces."
+            )
+        return {str(value): float(chance) for value, chance in face_chances(self.kind, self.values).items()}
 
     @property
     def faces(self) -> list[str]:
-        return [str(value) for value in VALUES[self.kind]]
+        return list(self.shares)
 
-    def add(self, values: Iterable[object], *, unsure: bool = False, in_contact: bool = False) -> None:
-        faces = [str(value) for value in values]
-        if unsure:
-            self.left_out[Omission.UNSURE] += 1
-            self.guesses.update(() if in_contact else faces)
-        elif in_contact:
-            self.left_out[Omission.CONTACT] += 1
-        elif faces:
-            self.throws += 1
-            self.counts.update(faces)
+    def die(self, name: str) -> "Tally":
+        if name not in self.dice:
+            if len(self.dice) == MOST_DICE:
+                raise UnreadableFile(f"At most {MOST_DICE} dice are told apart. Give a column to each die.")
+            self.dice[name] = Tally(self.kind, values=self.values)
+        return self.dice[name]
+
+    def add(self, pieces: Sequence[Landing], *, unsure: bool = False, in_contact: bool = False) -> None:
+        """In an unsure throw with no one piece in doubt, they all are."""
+        if unsure and not any(piece.is_doubted for piece in pieces):
+            pieces = [piece._replace(is_doubted=True) for piece in pieces]
+        self._count(pieces, unsure, in_contact)
+        by_die = defaultdict(list)
+        for piece in pieces:
+            if piece.die is not None:
+                by_die[piece.die].append(piece)
+        for name, own in by_die.items():
+            self.die(name)._count(own, unsure, in_contact)
 
     def add_throw(self, throw: Throw, *, unsure: bool = False) -> None:
-        self.add(throw.values, unsure=unsure, in_contact=throw.contact is not None)
+        self.add([Landing(str(value)) for value in throw.values], unsure=unsure, in_contact=throw.contact is not None)
+
+    def add_unplaced(self, faces: Iterable[str]) -> None:
+        """Pieces that may or may not have been this die."""
+        for face in faces:
+            self.left_out[Omission.COLOUR] += 1
+            self.guesses[face] += 1
+            self.doubted[face] += 1
+
+    def _count(self, pieces: Sequence[Landing], unsure: bool, in_contact: bool) -> None:
+        if unsure:
+            self.left_out[Omission.UNSURE] += 1
+            self.guesses.update(piece.face for piece in pieces if not in_contact)
+            self.doubted.update(piece.face for piece in pieces if piece.is_doubted and not in_contact)
+        elif in_contact:
+            self.left_out[Omission.CONTACT] += 1
+        elif pieces:
+            self.throws += 1
+            self.counts.update(piece.face for piece in pieces)

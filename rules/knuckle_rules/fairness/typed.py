@@ -1,22 +1,29 @@
 """Tallies typed moves, of any game or of none."""
 
 import re
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 
 from knuckle_rules.errors import IllegalMove, MalformedMove, RulesError, listed, shown, suggestion
 from knuckle_rules.fairness.tally import Tally
 from knuckle_rules.moves import Decision, Edit, Move, Throw
-from knuckle_rules.notation import Grammar
+from knuckle_rules.notation import Grammar, listed_faces, plain
 from knuckle_rules.pieces import VALUES, Value
 from knuckle_rules.registry import list_games
-from knuckle_rules.textfile import numbered_lines
+
+Line = tuple[int, str]
+Parse = Callable[[str], Move | Edit]
 
 # The games that keep pieces between throws take at least this many.
 LEAST_PIECES_TO_KEEP = 4
 KINDS_MADE_FOR_KEEPING = ("poker", "tessera")
+VERBS_OF_KEEPING = ("hold", "keep", "score")
+# A line with more values than one picture can hold is a list of throws.
+MOST_IN_A_THROW = 100
 
 _UNSURE = re.compile(r"#\s*unsure\W*$", re.IGNORECASE)
+_ROMAN = {"i": "1", "ii": "2", "iii": "3", "iiii": "4", "iv": "4", "v": "5", "vi": "6"}
 
 
 @dataclass(frozen=True)
@@ -24,22 +31,30 @@ class _OneKind(Grammar):
     """Throws of any number of pieces, all of one kind."""
 
     def _value(self, word: str) -> Value:
-        faces = {str(value): value for value in VALUES[self.pieces]}
-        if word in faces:
-            return faces[word]
+        # A ten-sided die shows its 10 as a 0.
+        other = _ROMAN.get(word) or ("10" if (self.pieces, word) == ("d10", "0") else word.lstrip("0"))
+        for spelling in word, other:
+            if spelling in self._faces:
+                return self._faces[spelling]
         kinds = [kind for kind, values in VALUES.items() if word in map(str, values)]
-        hint = f" For other pieces, give --pieces {listed(kinds)}." if kinds else ""
-        near = "" if kinds else suggestion(word, (face for face in faces if len(face) > 2))
+        hint = f" For other pieces, give --pieces {listed(kinds) or 'KIND'}." if kinds or word.isdecimal() else ""
+        near = "" if kinds else suggestion(word, (face for face in self._faces if len(face) > 2))
         raise MalformedMove(f"{shown(word)} is not a face of a {self.pieces}.{near} {self._expected()}{hint}")
 
     def _throw(self, words: list[str]) -> Throw:
-        throw = super()._throw(words)
-        if throw.contact and self.pieces != "pig":
-            raise MalformedMove(f"Only pigs are {throw.contact}. For pigs, give --pieces pig.")
-        return throw
+        if words[-1:] in (["touching"], ["piggyback"]) and self.pieces != "pig":
+            raise MalformedMove(f"Only pigs are {words[-1]}. For pigs, give --pieces pig.")
+        return super()._throw(words)
 
     def _expected(self) -> str:
-        return f"Expected a throw a line, of {listed(VALUES[self.pieces])}."
+        return f"Expected a throw a line, of {listed_faces(self.values)}."
+
+
+def parser_for(tally: Tally) -> Parse:
+    """Reads throws of the tally's kind, and the decisions of any game."""
+    forms = dict.fromkeys(form for game in list_games() for form in game.forms) | {"cover TILE...": None}
+    values = tuple(int(face) if face.isdecimal() and str(int(face)) == face else face for face in tally.faces)
+    return cache(_OneKind(tally.kind, values, tuple(forms)).parse)
 
 
 def is_marked_unsure(line: str) -> bool:
@@ -47,12 +62,10 @@ def is_marked_unsure(line: str) -> bool:
     return _UNSURE.search(line) is not None
 
 
-def tally_typed(text: str, source: str, kind: str) -> Tally:
+def tally_typed(lines: Iterable[Line], source: str, tally: Tally) -> None:
     """Edits are carried out, and decisions passed over. Raises a `RulesError` that names the line."""
-    forms = dict.fromkeys(form for game in list_games() for form in game.forms)
-    parse = cache(_OneKind(kind, (), tuple(forms)).parse)
-    moves: list[tuple[Move, bool]] = []
-    for number, line in numbered_lines(text):
+    parse, moves = parser_for(tally), list[tuple[Move, bool]]()
+    for number, line in _one_throw_each(lines, tally):
         try:
             parsed = parse(line)
             if isinstance(parsed, Edit):
@@ -62,14 +75,21 @@ def tally_typed(text: str, source: str, kind: str) -> Tally:
         except RulesError as error:
             raise type(error)(f"{source}, line {number}: {error}") from error
 
-    tally = Tally(kind)
     throws = [(move, unsure) for move, unsure in moves if isinstance(move, Throw)]
     for throw, unsure in throws:
         tally.add_throw(throw, unsure=unsure)
-    holds = any(isinstance(move, Decision) and move.verb == "hold" for move, _ in moves)
+    keeps = any(isinstance(move, Decision) and move.verb in VERBS_OF_KEEPING for move, _ in moves)
     many = any(len(throw.values) >= LEAST_PIECES_TO_KEEP for throw, _ in throws)
-    tally.may_repeat = many and (holds or kind in KINDS_MADE_FOR_KEEPING)
-    return tally
+    tally.may_repeat = many and (keeps or tally.kind in KINDS_MADE_FOR_KEEPING)
+
+
+def _one_throw_each(lines: Iterable[Line], tally: Tally) -> Iterator[Line]:
+    for number, line in lines:
+        words = re.findall(r'[^\s,;"]+', re.split(r"#\s", line)[0]) if len(line) > MOST_IN_A_THROW else []
+        if len(words) > MOST_IN_A_THROW:
+            yield from ((number, word) for word in plain(words, tally.shares))
+        else:
+            yield number, line
 
 
 def _edit(moves: list[tuple[Move, bool]], edit: Edit, unsure: bool) -> None:

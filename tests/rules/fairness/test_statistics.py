@@ -12,7 +12,7 @@ from knuckle_rules.fairness.evidence import log_evidence, log_evidence_of_differ
 from knuckle_rules.fairness.power import blind_range
 from knuckle_rules.fairness.report import compare, report_on
 from knuckle_rules.fairness.tally import Tally
-from scripts.measure_fairness import first_alarms, shares_of
+from scripts.measure_fairness import first_alarms, named_of_five, shares_of
 
 
 def tally(*counts, kind="d6"):
@@ -25,6 +25,17 @@ def test_even_dice_watched_for_2000_throws_are_called_biased_at_most_one_time_in
 
 def test_a_six_one_time_in_four_is_caught_within_2000_throws():
     assert np.isfinite(first_alarms("d6", shares_of("d6", 6, 1 / 4), 200)).mean() >= 0.95
+
+
+def test_one_loaded_die_in_five_is_named_and_five_even_ones_seldom_raise_an_alarm():
+    assert sum(named == {"any", "c"} for named in named_of_five(0.3, 10)) >= 9
+    assert sum(map(bool, named_of_five(1 / 6, 10))) <= 1
+
+
+def test_each_dies_p_value_is_multiplied_by_the_number_of_tests():
+    alone, together = tally(*[90] * 5, 150), tally(*[190] * 5, 250)
+    together.dice = {"red": alone, "blue": tally(*[100] * 6)}
+    assert report_on(together).dice["red"].p_value == pytest.approx(3 * report_on(alone).p_value)
 
 
 def test_two_sets_are_told_apart_only_if_they_differ_however_far_both_are_from_the_reference():

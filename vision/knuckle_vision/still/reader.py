@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,7 @@ from knuckle_models.runtime import Array
 from knuckle_models.segmenter import Segmenter
 from knuckle_vision.detection import Detection, covers
 from knuckle_vision.reading import Contact, Reading, Reason, Status
+from knuckle_vision.still.colour import colour_of
 from knuckle_vision.still.contact import judge_contact, may_have_a_mate
 from knuckle_vision.still.detector import Detector, distinct
 from knuckle_vision.still.examiner import Candidate, Examiner
@@ -115,6 +117,7 @@ class Reader:
         """
         kept, may_be_more = sift(candidates, count)
         pieces = to_pieces(kept, (bgr.shape[1], bgr.shape[0]), up, len(kept) == count)
+        pieces = tuple(replace(piece, colour=colour_of(bgr, piece.outline)) for piece in pieces)
         doubts, touch, touch_at = [piece.doubt for piece in pieces], None, None
         if self._contact is not None and pieces:
             pigs = [candidate.detection for candidate in kept if candidate.card.name == contact.KIND]

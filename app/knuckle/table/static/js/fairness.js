@@ -1,4 +1,4 @@
-// Is a piece loaded? The counts of this game's throws, redrawn after each one.
+// Is a piece loaded? The counts of a game's throws, redrawn after each one.
 
 import { download, get } from "./api.js";
 import { button, html, redraw, titled } from "/static/shared/dom.js";
@@ -15,7 +15,7 @@ export const followFairness = () => refresh();
 
 function track(face, top, other = false) {
   const places = Object.fromEntries(["share", "expected", "low", "high"].map((name) => [`--${name}`, `${(100 * face[name]) / top}%`]));
-  const label = `${face.value}: ${percent(face.share)}, interval ${percent(face.low)} to ${percent(face.high)}, against ${percent(face.expected)}`;
+  const label = `${face.value}: ${percent(face.share)}, and truly ${percent(face.low)} to ${percent(face.high)}, against ${percent(face.expected)}`;
   return [
     html(
       "div.track",
@@ -42,7 +42,7 @@ function chart({ pieces, faces, against, is_reference }) {
       {},
       key("dot", against ? "This game" : "Seen"),
       against && key("dot", "The other game", true),
-      key("interval", "95% interval"),
+      key("interval", "Likely true share"),
       key("mark", is_reference ? "Reference" : "Expected"),
     ),
   ];
@@ -52,12 +52,15 @@ function verdict({ verdict, headline }, ...details) {
   return html("div.verdict", { "data-verdict": verdict }, html("b", {}, headline), html("p", {}, details));
 }
 
+const die = (report) =>
+  html("details.die", { open: report.verdict === "biased" }, html("summary", {}, html("b", {}, titled(report.name)), ` · ${report.headline}`), chart(report));
+
 function findings(report) {
   const { comparison, against } = report;
   return [
     verdict(report, report.summary),
     comparison && verdict(comparison, comparison.note),
-    chart(report),
+    report.dice ? report.dice.map(die) : chart(report),
     report.notes.map((note) => html("p.hint", {}, note)),
     against && html("p.hint", {}, `The other game: ${against.headline}. ${against.summary}`),
   ];
@@ -68,11 +71,13 @@ function pastOption({ id, game, started }) {
   return html("option", { value: id }, `${titled(game)}, ${when}`);
 }
 
-export async function openFairness() {
+/** Tests the game on the table, or a past one, which stays where it is. */
+export async function openFairness(id = table.game.id) {
   const body = html("div.findings");
   const past = html("select", { "aria-label": "Compare with a past game", hidden: true, onchange: () => refresh() });
-  const path = (format) => `fairness?format=${format}${past.value && `&against=${past.value}`}`;
-  const save = async () => html("a", { href: await download(path("csv")), download: `knuckle-${table.game.id}-faces.csv` }).click();
+  const byColour = html("input", { type: "checkbox", onchange: () => refresh() });
+  const path = (format) => `fairness?game=${id}&format=${format}${byColour.checked ? "&by=colour" : ""}${past.value && `&against=${past.value}`}`;
+  const save = async () => html("a", { href: await download(path("csv")), download: `knuckle-${id}-faces.csv` }).click();
   let asking = false;
   let stale = false;
 
@@ -89,9 +94,12 @@ export async function openFairness() {
     asking = false;
   };
 
-  openSheet("Is it loaded?", body, html("div.line.compare", {}, past, button("Save as CSV", save)));
+  const split = html("label.split", {}, byColour, "Test each die, by its colour");
+  openSheet("Is it loaded?", body, split, html("div.line.compare", {}, past, button("Save as CSV", save)));
   refresh();
-  const others = (await get("games")).filter(({ id }) => id !== table.game.id);
+  const games = await get("games");
+  const { pieces } = games.find((game) => game.id === id) ?? {};
+  const others = games.filter((game) => game.id !== id && game.pieces === pieces);
   past.append(html("option", { value: "" }, "Compare with a past game…"), ...others.map(pastOption));
   past.hidden = others.length === 0;
 }
