@@ -1,8 +1,8 @@
 """`knuckle replay`: a reading for each throw in a video, and the score."""
 
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -27,7 +27,12 @@ from knuckle.console.reading_options import (
 )
 from knuckle.console.terminal import BAD_INPUT, WRONG_USAGE, JsonFlag, fail
 from knuckle.console.tray_options import TrayOption, open_tray
+from knuckle.errors import AppError
+from knuckle.table.options import DataOption, data_folder
 from knuckle_vision.errors import InputError
+
+if TYPE_CHECKING:
+    from knuckle.batch.review import Review
 
 AnnotateOption = Annotated[
     Path | None,
@@ -53,6 +58,14 @@ def replay(
     notation: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the moves, with their times, for `knuckle score`.")
     ] = None,
+    review: Annotated[
+        bool, typer.Option("--review", help="Store the game, and open a page on which to check and correct its throws.")
+    ] = False,
+    data: DataOption = None,
+    port: Annotated[
+        int | None, typer.Option(metavar="N", min=0, max=65535, help="The review's port; any free one by default.")
+    ] = None,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open the review's page here.")] = False,
     fps: Annotated[
         float | None, typer.Option(metavar="N", help="The frame rate, for a file with no times or wrong ones.")
     ] = None,
@@ -68,10 +81,12 @@ def replay(
     from knuckle_vision.media.video import LEAST_FPS, MOST_FPS
     from knuckle_vision.rig.file import load_rig, rig_path
 
-    if game is None and notation:
+    if game is None and (notation or review):
         game = "free"
     if game is None and (players or settings or decisions or hold_at is not None):
         fail("--players, --set, --hold-at and --decisions need a game, as in --game pig.", WRONG_USAGE)
+    if not review and (data or port is not None or no_browser):
+        fail("--data, --port and --no-browser need --review.", WRONG_USAGE)
     if fps is not None and not LEAST_FPS <= fps <= MOST_FPS:
         fail(f"--fps takes a rate from {LEAST_FPS} to {MOST_FPS}, not {fps:g}.", WRONG_USAGE)
     keep_apart([annotate, csv, notation], [*videos, decisions, tray])
@@ -82,13 +97,24 @@ def replay(
     profile = open_tray(tray)
     reader = open_reader(pieces or (keeper.game.expects().pieces if keeper else None), threads, open_packs(packs))
     try:
-        with ExitStack() as stack:
-            recorder = None if annotate is None else stack.enter_context(Recorder(annotate, threads=threads))
-            run = Replay(reader, Exports(csv, notation), as_json, keeper, count, fps, threads, recorder, profile)
-            run.rig = load_rig(rig_path(tray)) if tray else run.rig
-            whole = run.watch(videos)
-        run.conclude()
-    except InputError as error:
+        exports = Exports(csv, notation)
+        with _open_review(data, port) if review else nullcontext() as reviewing:
+            with Recorder(annotate, threads=threads) if annotate else nullcontext() as recorder:
+                keep = reviewing.album.add if reviewing else None
+                run = Replay(reader, exports, as_json, keeper, count, fps, threads, recorder, profile, keep)
+                run.rig = load_rig(rig_path(tray)) if tray else run.rig
+                whole = run.watch(videos)
+            sheet = keeper.sheet() if keeper else None
+            if reviewing and sheet and any(row.reading for row in sheet.rows):
+                sheet = reviewing.run(sheet, exports, browser=not no_browser, as_json=as_json)
+        run.conclude(sheet)
+    except (InputError, AppError) as error:
         fail(error)
     if not whole:
         raise typer.Exit(BAD_INPUT)
+
+
+def _open_review(data: Path | None, port: int | None) -> "AbstractContextManager[Review]":
+    from knuckle.batch.review import open_review  # the server is slow to import
+
+    return open_review(data_folder(data), port or 0)

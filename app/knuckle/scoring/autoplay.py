@@ -10,6 +10,7 @@ from knuckle_rules.game import start_game
 from knuckle_vision.reading import Reading, Status
 
 GAME_OVER = "Not scored: the game is over"
+SET_ASIDE = "No throw: dice were set aside"
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,7 @@ class Autoplay:
                 continue
             match step(reading, self.game):
                 case SetAside():
-                    result.lines.append(Line("No throw: dice were set aside"))
+                    result.lines.append(Line(SET_ASIDE))
                     return
                 case Imply(move):
                     self._play(move, result)

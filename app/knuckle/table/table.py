@@ -144,6 +144,11 @@ class Table:
         with self._changing():
             self._playing.move(f"{verb} {self._playing.match.number(key)} {line}")
 
+    def change(self, what: str, change: Callable[[Referee], object]) -> None:
+        """Any other change to the game, as one action that Undo calls `what`."""
+        with self._changing(what):
+            change(self._playing)
+
     def undo(self) -> None:
         """Take back the last thing that anyone did, whether a move, an edit, an answer or a change of game."""
         with self._lock:

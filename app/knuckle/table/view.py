@@ -54,6 +54,7 @@ def game_view(referee: Referee) -> dict[str, Any]:
     return game.state() | {
         "id": match.id,
         "paused": match.paused,
+        "filmed": referee.store.is_filmed(match.id),
         "options": game.options,
         "score_label": game.score_label,
         "has_winner": match.has_winner,

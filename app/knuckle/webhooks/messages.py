@@ -13,7 +13,7 @@ _NUMBERED = re.compile(r"^(\d+)\.")
 
 
 def message(event: str, data: Mapping[str, Any]) -> dict[str, object]:
-    said = ". ".join(line.removesuffix(".") for line in data["lines"])
+    said = ". ".join(line.removesuffix(".") for line in data["lines"]) or data["move"]
     line = f"{data['player']} threw {data['move']}. {said}" if event == "throw" and not _names_throw(data) else said
     return {"content": _cut(_as_text(line)), "allowed_mentions": {"parse": []}, "event": event, "data": data}
 

@@ -7,6 +7,7 @@ import { controls, holdByKey } from "./controls.js";
 import { followFairness } from "./fairness.js";
 import { drawHeader } from "./header.js";
 import { showLive } from "./live.js";
+import { drawReview } from "./menu/review.js";
 import { catalogue } from "./menu/setup.js";
 import { moveList } from "./moves.js";
 import { panel } from "./panels.js";
@@ -47,7 +48,7 @@ function draw({ game, run, may_play, still_player }) {
   const choosing = Boolean(run) && !game;
   byId("title").textContent = game ? titled(game.game) : "knuckle";
   byId("lobby").hidden = !choosing;
-  document.querySelector("main").hidden = !game;
+  drawReview();
   redraw(byId("lobby"), [choosing, may_play], () => choosing && lobby());
   drawHeader();
   if (game) drawGame(game);

@@ -9,7 +9,7 @@ const DOUBLE_TAP_MS = 450;
 const NOT_SAVED = "Not saved yet: the table does not answer. Sending it again…";
 
 // How much of the game each change depends on, as in routes/page.py. The rest depend on all of it.
-const SCOPES = { moves: "edits", arrivals: "moves", pause: "game", games: "game" };
+const SCOPES = { moves: "edits", review: "edits", arrivals: "moves", pause: "game", games: "game" };
 
 const sheet = byId("sheet");
 const toast = byId("toast");

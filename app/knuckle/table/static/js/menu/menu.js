@@ -4,6 +4,7 @@ import { button, html } from "/static/shared/dom.js";
 import { openFairness } from "../fairness.js";
 import { openHistory } from "../moves.js";
 import { typedLine } from "../pad.js";
+import { setReviewing } from "./review.js";
 import { openSheet } from "../sheet.js";
 import { play, quoted, redo, rematch, table, undo } from "../table.js";
 import { openCalibration } from "./calibration.js";
@@ -29,6 +30,7 @@ export function openMenu() {
     may_play && game?.undo && button(`Undo ${game.undo}`, undo, "wide"),
     may_play && game?.redo && button(`Redo ${game.redo}`, redo, "wide"),
     game && button("Moves", openHistory),
+    game?.filmed && button("Check the throws", () => setReviewing(true)),
     inPlay && [button(`Skip ${game.to_play}'s turn`, () => play("skip")), button("Leave or join", openPlayers)],
     may_play && [game && button("Rematch", rematch), button("Another game", openSetup)],
     button("Past games", openPastGames),
