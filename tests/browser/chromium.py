@@ -22,6 +22,7 @@ def find_chromium():
 
 
 @contextmanager
-def chromium():
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=find_chromium(), args=QUIET) as it:
+def chromium(*flags):
+    settings = {"executable_path": find_chromium(), "args": [*QUIET, *flags]}
+    with sync_playwright() as playwright, playwright.chromium.launch(**settings) as it:
         yield it

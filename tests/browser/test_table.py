@@ -3,14 +3,17 @@
 import re
 from pathlib import Path
 
+import cv2
 import pytest
 from playwright.sync_api import expect
 
+from knuckle.table.rig.stills import Stills
+from knuckle.table.routes.uploads import Uploads
 from knuckle.web.tokens import Tokens
 from knuckle_calibration import load_profile
 from knuckle_rules import list_games
 from knuckle_vision.cameras import CameraError
-from tests.table.footage import THROWS, between, empty_tray, faces, projected, rests
+from tests.table.footage import THROWS, between, empty_tray, faces, projected, reader_for, rests
 from tests.table.support import QUICK_PIG, served, state, throw
 
 TOKENS = Tokens("to-play", "to-watch")
@@ -280,3 +283,20 @@ def test_the_tray_is_found_dragged_and_saved_and_a_lost_camera_is_reported(pig, 
 
         projector.fail(CameraError("The camera has stopped sending pictures"))
         expect(page.locator("#notices")).to_contain_text("stopped sending pictures")
+
+
+def test_a_photo_of_the_throw_is_scored_once_though_its_answer_is_lost(pig, tmp_path, visit):
+    def lose_the_answer(route):
+        route.fetch(post_data=(tmp_path / "throw.jpg").read_bytes())
+        route.abort()
+
+    cv2.imwrite(str(tmp_path / "throw.jpg"), rests()[0].bgr)
+    with served(pig, uploads=Uploads(Stills(pig, reader_for))) as url:
+        page = visit(url)
+        page.route("**/api/photos*", lose_the_answer, times=1)
+        with page.expect_file_chooser() as chooser:
+            tap(page, "Photograph the throw")
+        with page.expect_response("**/api/photos*"):
+            chooser.value.set_files(tmp_path / "throw.jpg")
+        shows_move(page, 1)
+        assert faces(state(pig)["moves"]) == THROWS[:1]

@@ -90,8 +90,8 @@ def client(url, token=None):
     return httpx.Client(base_url=url, headers=headers, timeout=PATIENCE_S, trust_env=False, verify=False)
 
 
-def served(table, camera_loop=None, tokens=None, lan=False, port=0, pieces=None, teacher=None):
-    return serving(build_site(table, camera_loop, tokens, lan, pieces, teacher), port)
+def served(table, camera_loop=None, tokens=None, lan=False, port=0, pieces=None, teacher=None, uploads=None):
+    return serving(build_site(table, camera_loop, tokens, lan, pieces, teacher, uploads), port)
 
 
 @contextmanager

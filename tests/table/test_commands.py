@@ -112,6 +112,15 @@ def test_lan_shows_two_lasting_links_with_their_qr_codes(tmp_path):
     assert run("play", "--lan", "--addresses", "--camera", "none", "--data", tmp_path).stdout == shown
 
 
+def test_a_third_code_is_the_cameras_unless_another_camera_is_named_and_a_token_has_a_watchers_link(tmp_path):
+    def shown(*flags):
+        return run("play", "--addresses", "--data", tmp_path, *flags).stdout
+
+    assert f":8000/camera#token={lasting_tokens(tmp_path).play}\n" in shown("--lan", "--camera", "browser")
+    assert "/camera" not in shown("--lan", "--camera", "none")
+    assert f"/#token={lasting_tokens(tmp_path).view}\n" in shown("--token", "T", "--camera", "none")
+
+
 @pytest.fixture
 def set_up(monkeypatch, tmp_path):
     """The game and the rig that `knuckle play` would run."""
@@ -154,6 +163,7 @@ def test_the_demo_camera_brings_its_own_game_and_players(set_up, monkeypatch):
         ("--record out.mkv", 2, "needs a camera"),
         ("--camera missing.mp4", 1, "missing.mp4"),
         ("--camera demo --record out.txt", 1, "cannot hold a video"),
+        ("pig --players Ann,Bob --camera demo", 2, "No bundled clip shows the throws of pig"),
         ("--camera demo --pieces d66", 2, "d66"),
         ("--tray missing.txt", 1, "missing.txt"),
         ("--data a-file", 1, "a-file"),

@@ -44,7 +44,7 @@ def routes(table, camera_loop):
 def test_every_route_but_the_static_files_needs_a_token(guarded, routes, token):
     with client(guarded, token) as http:
         assert {http.request(*route).status_code for route in routes} == {401}
-        assert {http.get(path).status_code for path in ("/", "/static/js/main.js")} == {200}
+        assert {http.get(path).status_code for path in ("/", "/camera", "/static/js/main.js")} == {200}
         assert http.get("/static/%2e%2e/schema/1.sql").status_code == 404
 
 

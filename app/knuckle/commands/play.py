@@ -17,10 +17,10 @@ from knuckle.table.options import DataOption, data_folder
 
 if TYPE_CHECKING:
     from knuckle.table.session import GameChoice
-    from knuckle_vision.cameras import Camera
+    from knuckle_vision.cameras.camera import FrameSource
 
 DEFAULT_PORT = 8000
-_SOURCES = "auto, pi, a webcam's number, a stream's URL, a video file, demo, or none to type every throw."
+_SOURCES = "auto, browser, pi, a webcam's number, a stream's URL, a video file, demo, or none to type every throw."
 
 
 def register(app: typer.Typer) -> None:
@@ -55,6 +55,7 @@ def play(
     from knuckle.table.session import Rig, ServerOptions, run_table
     from knuckle.web.tokens import is_token, lasting_tokens
     from knuckle.web.welcome import show_addresses
+    from knuckle_vision.cameras.browser import BrowserCamera
     from knuckle_vision.errors import InputError
 
     if token is not None and not is_token(token):
@@ -67,6 +68,8 @@ def play(
         if isinstance(camera, Demo) and name in (None, camera.game):
             name, players, settings = camera.game, players or camera.players, [*camera.settings, *(settings or ())]
         wanted, stands_in_for = _game(name, players, settings or [], pieces)
+        if isinstance(camera, Demo) and wanted and wanted.name != camera.game:
+            camera = _demo_for(wanted, pieces)
         taught = open_packs(packs)
         if camera is not None and pieces is not None:
             open_reader(pieces, threads, taught)
@@ -77,7 +80,7 @@ def play(
             folder = data_folder(data)
             tokens = lasting_tokens(folder, token) if lan or token else None
             if addresses:
-                show_addresses(port, tokens, lan)
+                show_addresses(port, tokens, lan, isinstance(camera, BrowserCamera))
                 return
             rig = Rig(camera, tray, pieces, stands_in_for, threads, record, button, hold_key, taught)
             run_table(folder, wanted, rig, ServerOptions(port, lan, tokens, not no_browser, *listeners))
@@ -85,12 +88,15 @@ def play(
         fail(error)
 
 
-def _camera(source: str, game: str | None, pieces: str | None) -> "Camera | Demo | None":
+def _camera(source: str, game: str | None, pieces: str | None) -> "FrameSource | Demo | None":
     from knuckle_vision.cameras import open_camera
+    from knuckle_vision.cameras.browser import BrowserCamera
 
     word = source.strip().lower()
     if word == "none":
         return None
+    if word in ("auto", "browser"):
+        return BrowserCamera(open_camera(word) if word == "auto" else None)
     return _demo(game, pieces) if word == "demo" else open_camera(source)
 
 
@@ -101,6 +107,21 @@ def _demo(game: str | None, pieces: str | None) -> Demo:
         return demo.game == game, open_game(demo.game, demo.players, demo.settings).expects().pieces == pieces
 
     return max(DEMOS.values(), key=fit)
+
+
+def _demo_for(choice: "GameChoice", pieces: str | None) -> Demo:
+    """A clip of another game, whose throws this one can score."""
+    from knuckle_rules.game import start_game
+
+    def fits(demo: Demo) -> bool:
+        shown = open_game(demo.game, demo.players, demo.settings).expects()
+        return shown.pieces in (pieces or expected.pieces).split(",") and expected.count in (None, shown.count)
+
+    expected = start_game(choice.name, choice.players, choice.options).expects()
+    if (demo := next(filter(fits, DEMOS.values()), None)) is None:
+        games = ", ".join(each.game for each in DEMOS.values())
+        fail(f"No bundled clip shows the throws of {choice.name}. With --camera demo, try {games}.", WRONG_USAGE)
+    return demo
 
 
 def _game(

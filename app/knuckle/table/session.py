@@ -14,20 +14,26 @@ from knuckle.table.database import claim
 from knuckle.table.heap import share_one_heap
 from knuckle.table.rig import buttons
 from knuckle.table.rig.camera_loop import CameraLoop
+from knuckle.table.rig.clip import Clip
 from knuckle.table.rig.demo import demo_camera
 from knuckle.table.rig.recording import Recording
+from knuckle.table.rig.stills import Stills
 from knuckle.table.rig.tray import TrackedTray
 from knuckle.table.routes.site import build_site
+from knuckle.table.routes.uploads import Uploads
 from knuckle.table.store import Store
 from knuckle.table.table import Table
 from knuckle.table.teaching.teacher import Teacher
 from knuckle.web import welcome
+from knuckle.web.certificate import lasting_context
 from knuckle.web.origins import AllowedOrigins
-from knuckle.web.server import Server, listen
+from knuckle.web.server import Https, Server, listen, listen_beside
 from knuckle.web.tokens import Tokens
 from knuckle.webhooks.webhook import Webhook
 from knuckle_models.packs.pack import Pack
-from knuckle_vision.cameras import Camera
+from knuckle_vision.cameras.browser import BrowserCamera
+from knuckle_vision.cameras.camera import FrameSource
+from knuckle_vision.cameras.playback import Playback
 
 TRAY_FILE = "tray.txt"
 
@@ -43,7 +49,7 @@ class GameChoice:
 
 @dataclass(frozen=True)
 class Rig:
-    camera: Camera | Demo | None
+    camera: FrameSource | Demo | None
     tray: Path | None
     pieces: str | None  # the kind that lies on this table
     stands_in_for: str | None  # the games' own kind, in place of which it is read
@@ -84,8 +90,12 @@ def run_table(folder: Path, choice: GameChoice | None, rig: Rig, options: Server
         if rig.hold_key is not None:
             buttons.listen_to_keyboard(rig.hold_key, table.press_hold, partial(table.report, "button"))
 
-        port = listener.getsockname()[1]
-        welcome.show_addresses(port, options.tokens, options.lan)
+        port, https = listener.getsockname()[1], None
+        phone = rig.camera if isinstance(rig.camera, BrowserCamera) else None
+        if phone and options.lan:
+            https = Https(stack.enter_context(listen_beside(port, options.lan)), lasting_context(folder))
+        uploads = Uploads(Stills(table, teacher.reader_for), phone, https.port if https else None)
+        welcome.show_addresses(port, options.tokens, options.lan, phone is not None)
         welcome.say(f"{'Enter holds. ' * buttons.listen_to_terminal(table.press_hold)}Ctrl-C stops the table.\n")
         if choice is None:
             table.resume()
@@ -98,8 +108,8 @@ def run_table(folder: Path, choice: GameChoice | None, rig: Rig, options: Server
             if options.browser:
                 welcome.open_browser(port, options.tokens)
 
-        site = build_site(table, camera_loop, options.tokens, options.lan, rig.pieces, teacher)
-        Server(AllowedOrigins(site, options.origins), on_ready).run([listener])
+        site = build_site(table, camera_loop, options.tokens, options.lan, rig.pieces, teacher, uploads)
+        Server(AllowedOrigins(site, options.origins), on_ready, https).run([listener])
 
 
 def _camera_loop(stack: ExitStack, table: Table, teacher: Teacher, rig: Rig, folder: Path) -> CameraLoop | None:
@@ -108,6 +118,8 @@ def _camera_loop(stack: ExitStack, table: Table, teacher: Teacher, rig: Rig, fol
     if rig.threads is not None:
         cv2.setNumThreads(rig.threads)
     camera = demo_camera(rig.camera, table) if isinstance(rig.camera, Demo) else rig.camera
+    if isinstance(camera, Playback):
+        camera = Clip(camera, table)
     recording = stack.enter_context(Recording(table, rig.record)) if rig.record else None
     if recording:
         welcome.say(f"Recording to {recording.path}")

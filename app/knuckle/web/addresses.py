@@ -17,14 +17,16 @@ class Links:
     play: str
     view: str
     overlay: str
+    camera: str
 
     @classmethod
     def at(cls, origin: str, tokens: Tokens | None) -> "Links":
         """The page takes its token from the fragment, which browsers send to no server."""
         if tokens is None:
-            return cls(f"{origin}/", f"{origin}/", f"{origin}/overlay")
+            return cls(f"{origin}/", f"{origin}/", f"{origin}/overlay", f"{origin}/camera")
         play, view = quote(tokens.play, safe=""), quote(tokens.view, safe="")
-        return cls(f"{origin}/#token={play}", f"{origin}/#token={view}", f"{origin}/overlay?token={view}")
+        paths = f"/#token={play}", f"/#token={view}", f"/overlay?token={view}", f"/camera#token={play}"
+        return cls(*(origin + path for path in paths))
 
 
 def own_name() -> str:

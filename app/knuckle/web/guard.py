@@ -1,6 +1,7 @@
 """Stands before every route: checks Host, Origin, the token and the request's size."""
 
 import secrets
+from collections.abc import Mapping
 from urllib.parse import urlsplit
 
 from starlette.exceptions import HTTPException
@@ -23,10 +24,13 @@ def refusal(status: int, message: object) -> Response:
 
 
 class Guard:
-    """Leaves `request.state.may_play` for the routes. A change that is sent again does not reach them."""
+    """Leaves `request.state.may_play` for the routes. A change that is sent again does not reach them.
 
-    def __init__(self, app: ASGIApp, tokens: Tokens | None, lan: bool) -> None:
-        self._app, self._tokens, self._lan = app, tokens, lan
+    `larger` has the most bytes for each path that takes more than the usual.
+    """
+
+    def __init__(self, app: ASGIApp, tokens: Tokens | None, lan: bool, larger: Mapping[str, int] | None = None) -> None:
+        self._app, self._tokens, self._lan, self._larger = app, tokens, lan, larger or {}
         self._once = OncePerId(app)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -34,7 +38,8 @@ class Guard:
         try:
             self._check_sender(request)
             request.state.may_play = _is_static(scope["path"]) or self._may_play(request)
-            unread = [{"type": "http.request", "body": await _body(request)}]
+            body = await _body(request, self._larger.get(scope["path"], LARGEST_BODY_BYTES))
+            unread = [{"type": "http.request", "body": body}]
         except HTTPException as error:
             await refusal(error.status_code, error.detail)(scope, receive, send)
             return
@@ -59,7 +64,8 @@ class Guard:
             name = ""
         if not is_own_host(name.rstrip("."), self._lan):
             raise HTTPException(403, "knuckle does not answer to that name. Use the address that it printed.")
-        if request.headers.get("origin", f"http://{host}").lower() != f"http://{host}":
+        own = f"{request.scope['scheme']}://{host}"
+        if request.headers.get("origin", own).lower() != own:
             raise HTTPException(403, "Pages from other sites may not use knuckle.")
 
     def _may_play(self, request: Request) -> bool:
@@ -77,7 +83,7 @@ class Guard:
 
 
 def _is_static(path: str) -> bool:
-    return path == "/" or path.startswith("/static/")
+    return path in ("/", "/camera") or path.startswith("/static/")
 
 
 def _same(given: str, token: str) -> bool:
@@ -90,13 +96,13 @@ def _headers(path: str) -> list[tuple[bytes, bytes]]:
     return [*_HEADERS, (b"content-security-policy", f"{_POLICY}{framing}".encode()), (b"cache-control", caching)]
 
 
-async def _body(request: Request) -> bytes:
-    too_large = HTTPException(413, f"A request holds at most {LARGEST_BODY_BYTES:,} bytes.")
-    if int(request.headers.get("content-length", 0)) > LARGEST_BODY_BYTES:
+async def _body(request: Request, most_bytes: int) -> bytes:
+    too_large = HTTPException(413, f"That request may hold at most {most_bytes:,} bytes.")
+    if int(request.headers.get("content-length", 0)) > most_bytes:
         raise too_large
-    body = b""
+    body = bytearray()
     async for chunk in request.stream():
         body += chunk
-        if len(body) > LARGEST_BODY_BYTES:
+        if len(body) > most_bytes:
             raise too_large
-    return body
+    return bytes(body)

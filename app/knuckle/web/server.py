@@ -2,7 +2,10 @@
 
 import errno
 import socket
+import ssl
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
 from types import FrameType
 
 import uvicorn
@@ -11,6 +14,7 @@ from starlette.types import ASGIApp
 from knuckle.errors import AppError
 
 BACKLOG = 32  # also how many are accepted at a time, so that a rush is refused before it uses up the open files
+HTTPS_STEP = 443  # above the plain port, so that 8000 has 8443 beside it
 
 
 def listen(port: int, lan: bool) -> socket.socket:
@@ -27,14 +31,34 @@ def listen(port: int, lan: bool) -> socket.socket:
     return listener
 
 
+def listen_beside(port: int, lan: bool) -> socket.socket:
+    """For HTTPS. It is the same port each time if it can be, since a phone's leave to use its camera goes by port."""
+    with suppress(AppError):
+        if port + HTTPS_STEP <= 65535:
+            return listen(port + HTTPS_STEP, lan)
+    return listen(0, lan)
+
+
+@dataclass(frozen=True)
+class Https:
+    listener: socket.socket
+    context: ssl.SSLContext
+
+    @property
+    def port(self) -> int:
+        return int(self.listener.getsockname()[1])
+
+
 class Server(uvicorn.Server):
     """`run([listener])` returns after Ctrl-C or SIGTERM, or once `should_exit` is set."""
 
-    def __init__(self, site: ASGIApp, on_ready: Callable[[], object] = lambda: None) -> None:
+    def __init__(
+        self, site: ASGIApp, on_ready: Callable[[], object] = lambda: None, https: Https | None = None
+    ) -> None:
         super().__init__(
             uvicorn.Config(site, lifespan="off", ws="none", log_level="error", proxy_headers=False, backlog=BACKLOG)
         )
-        self._on_ready = on_ready
+        self._on_ready, self._https = on_ready, https
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         """Uvicorn would raise the signal again afterwards, before a recording had been finished."""
@@ -42,6 +66,10 @@ class Server(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
+        if self._https:
+            plain, self.config.ssl = self.servers, self._https.context
+            await super().startup([self._https.listener])
+            self.servers += plain
         self._on_ready()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:

@@ -27,10 +27,15 @@ def show_qr_code(link: str) -> None:
         say(code.getvalue().removesuffix("\n"))
 
 
-def show_addresses(port: int, tokens: Tokens | None, lan: bool) -> None:
+def show_addresses(port: int, tokens: Tokens | None, lan: bool, takes_frames: bool = False) -> None:
+    """A table that `takes_frames` has a link for its camera as well."""
     if not lan:
         links = Links.at(f"http://127.0.0.1:{port}", tokens)
         say(f"The table is at {links.play}")
+        if tokens:
+            say(f"Only to watch: {links.view}")
+        if takes_frames:
+            say(f"To lend it this browser's camera: {links.camera}")
         say(f"The overlay is at {links.overlay}")
         say("Only this computer can reach it. For phones and a TV, add --lan.")
         return
@@ -39,7 +44,8 @@ def show_addresses(port: int, tokens: Tokens | None, lan: bool) -> None:
         [lasting_host(), *lan_addresses()] if sys.platform == "linux" else [*lan_addresses(), lasting_host()]
     )
     links = Links.at(f"http://{host}:{port}", tokens)
-    for title, link in ("To play", links.play), ("Only to watch", links.view):
+    codes = {"To play": links.play, "Only to watch": links.view}
+    for title, link in (codes | {"To be the camera": links.camera} if takes_frames else codes).items():
         say(f"{title}: {link}")
         show_qr_code(link)
     say(f"The overlay is at {links.overlay}")

@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Generator
 from contextlib import closing
-from typing import Self
+from typing import Protocol, Self
 
 from knuckle_vision.cameras.errors import CameraError, VideoEnded
 from knuckle_vision.cameras.watchdog import ask_for_restart
@@ -20,6 +20,14 @@ RETRY_S = 1.0
 HUNG_S = 60.0  # every feed times out well before this, so a longer silence is a driver that has hung
 CLOSE_S = 5.0
 LEAST_STEP_S = 1e-4  # between two frames' times, should a clock stand still
+
+
+class FrameSource(Protocol):
+    """As much of a camera as a table needs."""
+
+    def read(self) -> Frame: ...
+
+    def close(self) -> None: ...
 
 
 class Camera:

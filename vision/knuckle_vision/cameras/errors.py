@@ -9,3 +9,11 @@ class CameraError(InputError):
 
 class VideoEnded(CameraError):
     """A video file has no more frames, and every later read says so again. Catch it before CameraError."""
+
+
+class CameraWaiting(CameraError):
+    """No frame is due, and none has been missed. The message is whole sentences, which say what it waits for."""
+
+
+class CameraCut(CameraError):
+    """Nothing is wrong, but the next frame does not follow on from the last."""

@@ -4,12 +4,17 @@ import threading
 import time
 from collections.abc import Generator
 
+from knuckle_vision.cameras.camera import Camera
 from knuckle_vision.cameras.errors import VideoEnded
 from knuckle_vision.errors import InputError
 from knuckle_vision.media.frames import Frame
 from knuckle_vision.media.video import Video
 
 MOST_LAG_S = 0.5  # a computer that stalls for longer resumes where it was, and does not rush past a throw
+
+
+class Playback(Camera):
+    """A camera that shows something filmed earlier, and begins it at the first `read`."""
 
 
 def video_feed(path: str, loop: bool, closing: threading.Event) -> Generator[Frame, None, None]:

@@ -10,7 +10,7 @@ from knuckle_vision.cameras.camera import Camera
 from knuckle_vision.cameras.errors import CameraError
 from knuckle_vision.cameras.mains import mains_hz
 from knuckle_vision.cameras.pi import find_pi_camera, pi_feed
-from knuckle_vision.cameras.playback import video_feed
+from knuckle_vision.cameras.playback import Playback, video_feed
 from knuckle_vision.cameras.stream import SCHEMES, stream_feed, stream_name
 from knuckle_vision.cameras.webcam import NoWebcam, ask_permission, first_webcam, remedy, webcam_feed
 from knuckle_vision.errors import InputError
@@ -30,6 +30,8 @@ def open_camera(source: str, loop: bool = False) -> Camera:
     if word == "auto":
         ask_permission(first_webcam())
         return Camera("The camera", partial(_any_feed, mains_hz()))
+    if word == "browser":
+        raise InputError(f"A browser is a camera only for `knuckle play`; give {_CHOICES}")
     if word == "pi":
         return Camera("The Pi camera", partial(pi_feed, mains_hz()))
     if webcam := re.fullmatch(r"(?:/dev/video)?([0-9]{1,2})", word):
@@ -43,7 +45,7 @@ def open_camera(source: str, loop: bool = False) -> Camera:
     if "\0" in source or not word or (re.fullmatch(r"[\w-]{1,40}", word) and not Path(source).exists()):
         raise InputError(f"{source!r} is not a camera; give {_CHOICES}")
     with Video(source):
-        return Camera(source, partial(video_feed, source, loop))
+        return Playback(source, partial(video_feed, source, loop))
 
 
 def _any_feed(mains_hz: int, closing: threading.Event) -> Generator[Frame, None, None]:

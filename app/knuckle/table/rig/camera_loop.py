@@ -11,7 +11,9 @@ from knuckle.table.rig.recording import Recording
 from knuckle.table.rig.tray import TrackedTray
 from knuckle.table.table import Table
 from knuckle_models.card import ModelError
-from knuckle_vision.cameras import Camera, CameraError, VideoEnded
+from knuckle_vision.cameras import CameraError, VideoEnded
+from knuckle_vision.cameras.camera import FrameSource
+from knuckle_vision.cameras.errors import CameraCut, CameraWaiting
 from knuckle_vision.media.frames import Frame
 from knuckle_vision.motion.watcher import Amended, Banked, Event, Watcher
 from knuckle_vision.reading import Reading
@@ -27,7 +29,7 @@ class CameraLoop:
     def __init__(
         self,
         table: Table,
-        camera: Camera,
+        camera: FrameSource,
         tray: TrackedTray,
         reader_for: Callable[[str], Reader],
         recording: Recording | None = None,
@@ -67,7 +69,7 @@ class CameraLoop:
         if shown is None:
             raise Conflict("The camera has not sent a picture yet.")
         if encoded is None or encoded[0] is not shown[0]:
-            encoded = self._encoded = shown[0], drawn_jpeg(shown[0].bgr, shown[1])
+            encoded = self._encoded = shown[0], drawn_jpeg(shown[0].bgr, shown[1], self.tray.profile)
         return encoded[1]
 
     def _run(self) -> None:
@@ -80,13 +82,17 @@ class CameraLoop:
                     self._pass_on(self.frame, self._watcher.finish())
                 self._table.report("camera", f"{end}. {TYPE_INSTEAD}")
                 return
+            except CameraWaiting as why:
+                self._table.report("camera", str(why))
+            except CameraCut:
+                self._start_afresh(None)
             except CameraError as fault:
                 self._start_afresh(f"{fault}. {TYPE_INSTEAD}")
             except Exception as fault:  # whatever a frame does to the models, the evening has to go on
                 self._start_afresh(f"Reading the picture failed ({fault!r}). {TYPE_INSTEAD}")
                 self._stopping.wait(RETRY_S)
 
-    def _start_afresh(self, notice: str) -> None:
+    def _start_afresh(self, notice: str | None) -> None:
         """What lies in the tray when pictures return may have been typed meanwhile, so it is not a throw."""
         if self._watcher:
             self._watcher = Watcher(self._watcher.reader, live=True, rig=self.tray.knowledge.rig)

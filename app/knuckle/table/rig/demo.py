@@ -9,8 +9,8 @@ from functools import partial
 
 from knuckle.demos import Demo
 from knuckle.table.table import Table
-from knuckle_vision.cameras import Camera, VideoEnded
-from knuckle_vision.cameras.playback import video_feed
+from knuckle_vision.cameras import VideoEnded
+from knuckle_vision.cameras.playback import Playback, video_feed
 from knuckle_vision.media.frames import Frame
 
 LINGER_S = 7.0  # on the last frame, to enjoy the win
@@ -18,8 +18,8 @@ STILL_FRAME_S = 0.2
 THINK_S = 0.8  # before a hold
 
 
-def demo_camera(demo: Demo, table: Table) -> Camera:
-    return Camera("The demo", partial(_feed, demo, table))
+def demo_camera(demo: Demo, table: Table) -> Playback:
+    return Playback("The demo", partial(_feed, demo, table))
 
 
 def _feed(demo: Demo, table: Table, closing: threading.Event) -> Generator[Frame, None, None]:

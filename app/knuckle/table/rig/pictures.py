@@ -1,14 +1,18 @@
 """The JPEGs that the page shows and the store keeps."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
+from knuckle.scoring.throws import IN_CONTACT
 from knuckle.table.readings import scaled
 from knuckle.table.store import Pictures
+from knuckle_calibration import Profile
 from knuckle_models.runtime import Array
 from knuckle_vision.drawing import UNSURE_BGR, annotated
 from knuckle_vision.media.resizing import shrink
-from knuckle_vision.reading import Piece, Reading
+from knuckle_vision.reading import Piece, Reading, Reason
 
 LIVE_PX = 960  # on the long side: sharp on a TV, and light enough for Wi-Fi
 KEPT_PX = 1280  # enough to teach the reader from
@@ -16,12 +20,19 @@ CLOSE_UP_PX = 200
 CLOSE_UP_SPAN = 1.7  # of a piece's own size, so that what it leans on or touches shows too
 MOST_CLOSE_UPS = 6
 QUALITY = 85
+BANK_BGR = 78, 192, 244  # as the page draws it
 
 
-def drawn_jpeg(bgr: Array, reading: Reading | None) -> bytes:
-    """The picture with the reading drawn on."""
+def drawn_jpeg(bgr: Array, reading: Reading | None, tray: Profile | None = None) -> bytes:
+    """The picture with the reading drawn on, and the tray's bank zone."""
     scale = min(1.0, LIVE_PX / max(bgr.shape[:2]))
-    return _jpeg(annotated(shrink(bgr, scale), reading and scaled(reading, scale)))
+    picture = annotated(shrink(bgr, scale), reading and scaled(reading, scale))
+    if tray and tray.bank:
+        corners = np.multiply(tray.bank, scale).round().astype(np.int32)
+        cv2.polylines(picture, [corners], True, BANK_BGR, 2, cv2.LINE_AA)
+        left, top = corners.min(0).tolist()
+        cv2.putText(picture, "Hold", (left + 8, top + 24), cv2.FONT_HERSHEY_SIMPLEX, 0.7, BANK_BGR, 2, cv2.LINE_AA)
+    return _jpeg(picture)
 
 
 def drawn_on(jpeg: bytes, reading: Reading) -> bytes:
@@ -32,6 +43,8 @@ def drawn_on(jpeg: bytes, reading: Reading) -> bytes:
 def pictures_of(bgr: Array, reading: Reading) -> Pictures:
     wanted = sorted(reading.pieces, key=lambda piece: piece.doubt is None)[:MOST_CLOSE_UPS]
     close_ups = [_close_up(bgr, piece) for piece in reading.pieces if piece in wanted]
+    if reading.reason is Reason.CONTACT or reading.contact in IN_CONTACT:
+        close_ups = [_together(bgr, reading.pieces)]
     scale = min(1.0, KEPT_PX / max(bgr.shape[:2]))
     return Pictures(_jpeg(shrink(bgr, scale)), _jpeg(np.hstack(close_ups)), scale)
 
@@ -44,6 +57,16 @@ def _close_up(bgr: Array, piece: Piece) -> Array:
     if piece.doubt is not None:
         cv2.rectangle(close_up, (0, 0), (CLOSE_UP_PX - 1, CLOSE_UP_PX - 1), UNSURE_BGR, 10)
     return close_up
+
+
+def _together(bgr: Array, pieces: Sequence[Piece]) -> Array:
+    """One close-up round pigs that touch, or may. A close-up of each would show the other as well."""
+    corners = np.reshape([piece.box for piece in pieces], (-1, 2))
+    low, high = corners.min(0), corners.max(0)
+    size_wh = (high - low + (CLOSE_UP_SPAN - 1) * np.ptp(corners[:2], axis=0).max()).round().clip(2).astype(int)
+    both = cv2.getRectSubPix(bgr, size_wh.tolist(), ((low + high) / 2).tolist())
+    scale = 2 * CLOSE_UP_PX / size_wh.max()
+    return cv2.resize(both, None, fx=scale, fy=scale, interpolation=cv2.INTER_CUBIC)
 
 
 def _jpeg(bgr: Array) -> bytes:

@@ -22,6 +22,7 @@ from knuckle.table.routes.programs import program_routes
 from knuckle.table.routes.review import review_routes
 from knuckle.table.routes.streams import Streams
 from knuckle.table.routes.teaching import teacher_routes
+from knuckle.table.routes.uploads import LARGEST_BYTES, Uploads, upload_routes
 from knuckle.table.table import Table
 from knuckle.table.teaching.teacher import Teacher
 from knuckle.web.addresses import Links, is_own_host, lan_address, lasting_host
@@ -30,10 +31,21 @@ from knuckle.web.static_files import mount_static
 from knuckle.web.tokens import Tokens
 from knuckle_calibration import CalibrationError
 from knuckle_rules import IllegalMove, RulesError
+from knuckle_vision.cameras.browser import CameraTaken
+from knuckle_vision.errors import InputError
 
 STATIC = Path(__file__).parent.parent / "static"
 
-_STATUSES = {RulesError: 400, CalibrationError: 400, NotFound: 404, IllegalMove: 409, Conflict: 409, StorageError: 507}
+_STATUSES = {
+    RulesError: 400,
+    CalibrationError: 400,
+    InputError: 400,
+    NotFound: 404,
+    IllegalMove: 409,
+    Conflict: 409,
+    CameraTaken: 409,
+    StorageError: 507,
+}
 
 
 def build_site(
@@ -43,6 +55,7 @@ def build_site(
     lan: bool = False,
     pieces: str | None = None,
     teacher: Teacher | None = None,
+    uploads: Uploads | None = None,
 ) -> ASGIApp:
     """`pieces` is the kind that the page offers first, in games that can be played with several."""
     site = FastAPI(openapi_url=None)
@@ -51,7 +64,9 @@ def build_site(
         site.include_router(routes)
     for routes in game_routes(table, pieces), fairness_routes(table), review_routes(table):
         site.include_router(routes)
-    site.include_router(_entry_routes(camera_loop, tokens, lan))
+    site.include_router(_entry_routes(camera_loop, uploads, tokens, lan))
+    if uploads:
+        site.include_router(upload_routes(table, uploads, camera_loop))
     if camera_loop:
         site.include_router(camera_routes(camera_loop))
     if teacher:
@@ -61,14 +76,16 @@ def build_site(
         site.add_exception_handler(error, partial(_refuse, status))
     site.add_exception_handler(HTTPException, partial(_refuse, 400))
     site.add_exception_handler(RequestValidationError, lambda *_: refusal(400, "The request is not understood."))
-    return Guard(site, tokens, lan)
+    return Guard(site, tokens, lan, LARGEST_BYTES)
 
 
 def _refuse(status: int, _: Request, error: Exception) -> Response:
     return refusal(error.status_code, error.detail) if isinstance(error, HTTPException) else refusal(status, error)
 
 
-def _entry_routes(camera_loop: CameraLoop | None, tokens: Tokens | None, lan: bool) -> APIRouter:
+def _entry_routes(
+    camera_loop: CameraLoop | None, uploads: Uploads | None, tokens: Tokens | None, lan: bool
+) -> APIRouter:
     """The pages, and the links that let others in."""
     routes = APIRouter()
 
@@ -84,6 +101,10 @@ def _entry_routes(camera_loop: CameraLoop | None, tokens: Tokens | None, lan: bo
     async def page() -> Response:
         return FileResponse(STATIC / "index.html")
 
+    @routes.get("/camera", include_in_schema=False)
+    async def camera() -> Response:
+        return FileResponse(STATIC / "camera.html")
+
     @routes.get("/overlay")
     async def overlay() -> Response:
         return FileResponse(STATIC / "overlay.html")
@@ -92,10 +113,18 @@ def _entry_routes(camera_loop: CameraLoop | None, tokens: Tokens | None, lan: bo
     async def hello(request: Request) -> dict[str, Any]:
         may_play = request.state.may_play
         links = asdict(links_for(request)) if may_play else None
-        return {"may_play": may_play, "camera": camera_loop is not None, "lan": lan, "links": links}
+        return {
+            "may_play": may_play,
+            "camera": camera_loop is not None,
+            "takes_photos": uploads is not None,
+            "takes_frames": bool(uploads and uploads.camera),
+            "https_port": uploads and uploads.https_port,
+            "lan": lan,
+            "links": links,
+        }
 
     @routes.get("/api/page/qr/{link}")
-    def qr_code(request: Request, link: Literal["play", "view"]) -> Response:
+    def qr_code(request: Request, link: Literal["play", "view", "camera"]) -> Response:
         picture = io.BytesIO()
         segno.make_qr(getattr(links_for(request), link)).save(picture, kind="png", scale=8, border=3)
         return Response(picture.getvalue(), media_type="image/png")

@@ -1,6 +1,7 @@
 // The buttons for whatever may happen next, drawn from the game's own description of it.
 
 import { button, byId, html } from "/static/shared/dom.js";
+import { photographThrow } from "./camera/photo.js";
 import { openAdvice, openBlanks, openThrow } from "./decisions.js";
 import { openSetup } from "./menu/setup.js";
 import { otherChoices } from "./panels.js";
@@ -38,6 +39,7 @@ export function controls(game) {
   const byHand = !table.camera || table.troubles.camera || table.troubles.pieces;
   const extras = [
     expects.may_throw && button("Enter throw", openThrow, byHand && !choices.length ? "primary" : ""),
+    expects.may_throw && byHand && table.takes_photos && !table.troubles.pieces && button("Photo", photographThrow, "", { "aria-label": "Photograph the throw" }),
     expects.choices.length + expects.keepable.length > 0 && button("Advice", openAdvice),
   ];
   return [prompt, html("div.row.choices", { is: { many: choices.length > FEW_CHOICES } }, choices), html("div.row.extras", {}, extras)];

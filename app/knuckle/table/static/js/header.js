@@ -1,6 +1,7 @@
 // What stands above the game: the tools, and notices.
 
 import { button, byId, html, redraw, svg } from "/static/shared/dom.js";
+import { openCameraLink } from "./menu/invitation.js";
 import { openMenu } from "./menu/menu.js";
 import { openRules } from "./menu/rules.js";
 import { openHistory } from "./moves.js";
@@ -42,11 +43,11 @@ function lapsed(illegal) {
   return illegal.length > 1 ? `Moves ${listed}${illegal.length > LISTED_MOVES ? "…" : ""} no longer count.` : `Move ${listed} no longer counts.`;
 }
 
-function notices({ game, may_play, lost, troubles }) {
+function notices({ game, may_play, takes_frames, lost, troubles }) {
   const notice = (text, label, onclick, look = "") => html(`p.notice${look}`, {}, html("span", {}, text), label && button(label, onclick, "quiet"));
   if (lost) return notice(lost);
   return [
-    Object.values(troubles).map((text) => notice(text)),
+    Object.entries(troubles).map(([about, text]) => notice(text, about === "camera" && may_play && takes_frames && "Use a phone", openCameraLink)),
     game?.illegal_moves && notice(lapsed(game.illegal_moves), "See the moves", openHistory),
     game?.redo && notice(`Undone: ${game.redo}`, may_play && "Redo", redo, ".mild"),
     needsTap && notice("The voice needs a tap before it may speak.", "Let it speak", thenDraw(wakeVoice), ".mild"),

@@ -1,6 +1,7 @@
 // Everything that is wanted now and then.
 
 import { button, html } from "/static/shared/dom.js";
+import { photographThrow } from "../camera/photo.js";
 import { openFairness } from "../fairness.js";
 import { openHistory } from "../moves.js";
 import { typedLine } from "../pad.js";
@@ -8,7 +9,7 @@ import { setReviewing } from "./review.js";
 import { openSheet } from "../sheet.js";
 import { play, quoted, redo, rematch, table, undo } from "../table.js";
 import { openCalibration } from "./calibration.js";
-import { openInvitation } from "./invitation.js";
+import { openCameraLink, openInvitation } from "./invitation.js";
 import { openPastGames } from "./past.js";
 import { openSetup } from "./setup.js";
 import { openTaught } from "./taught.js";
@@ -32,6 +33,8 @@ export function openMenu() {
     game && button("Moves", openHistory),
     game?.filmed && button("Check the throws", () => setReviewing(true)),
     inPlay && [button(`Skip ${game.to_play}'s turn`, () => play("skip")), button("Leave or join", openPlayers)],
+    inPlay && table.takes_photos && button("Photograph the throw", photographThrow),
+    may_play && table.takes_frames && button("Phone as camera", openCameraLink),
     may_play && [game && button("Rematch", rematch), button("Another game", openSetup)],
     button("Past games", openPastGames),
     game && button("Is it loaded?", () => openFairness()),

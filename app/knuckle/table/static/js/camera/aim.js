@@ -1,0 +1,69 @@
+// Helps to aim: the table judges the picture each time that it comes to rest, and the phone knows its own tilt.
+
+import { svg } from "/static/shared/dom.js";
+import { get } from "../api.js";
+
+const RESTLESS_MS = 3000; // a phone that is held in the hand never comes to rest
+
+const HINTS = {
+  "too-dark": ["Too dark", "Add a lamp above and to one side of the tray."],
+  "too-steep": ["Too steep", "Point the camera straight down at the tray."],
+  "no-pieces": ["Put the pieces in the tray", "Prop the phone about 30 cm above it, looking down."],
+  "move-closer": ["Move closer", "The pieces are small. Let the tray fill the picture."],
+  "move-back": ["Move back a little", "A piece is partly out of the picture."],
+  good: ["Looks good", "Leave the phone here, and throw."],
+};
+
+export class Aim {
+  found = null; // the table's last judgement
+  outlines = [];
+  #isAiming = true; // it stops once all is well, since judging costs the table as much as reading a throw
+  #askedAt = -Infinity;
+  #tilt = 0;
+
+  constructor() {
+    const cos = (degrees) => Math.cos((degrees * Math.PI) / 180);
+    addEventListener("deviceorientation", ({ beta, gamma }) => (this.#tilt = (Math.acos(cos(beta) * cos(gamma)) * 180) / Math.PI));
+  }
+
+  get hint() {
+    return this.#tilt > this.found?.steepest_deg && this.found.hint !== "too-dark" ? "too-steep" : this.found?.hint;
+  }
+
+  get words() {
+    return HINTS[this.hint] ?? ["Looking…", HINTS["no-pieces"][1]];
+  }
+
+  onMove() {
+    this.outlines = this.outlines.filter(({ isTray }) => isTray && this.#isAiming);
+  }
+
+  onRest(isNewView) {
+    this.#isAiming ||= isNewView;
+    if (this.#isAiming) this.#ask();
+  }
+
+  tick() {
+    if (this.#isAiming && performance.now() - this.#askedAt > RESTLESS_MS) this.#ask();
+  }
+
+  /** Call it during a tap, when an iPhone may be asked for its tilt. */
+  again() {
+    globalThis.DeviceOrientationEvent?.requestPermission?.().catch(() => {});
+    [this.found, this.#isAiming] = [null, true];
+    this.#ask();
+  }
+
+  async #ask() {
+    if (this.#askedAt === Infinity) return;
+    this.#askedAt = Infinity;
+    const found = await get("aim", { method: "POST", signal: AbortSignal.timeout(10 * RESTLESS_MS) }).catch(() => null);
+    this.#askedAt = performance.now();
+    if (!found) return;
+    this.found = found;
+    this.outlines = [...(found.tray ? [{ corners: found.tray, isTray: true }] : []), ...found.pieces.map((corners) => ({ corners }))];
+    this.#isAiming = this.hint !== "good";
+  }
+}
+
+export const outline = ({ corners, isTray }) => svg("polygon", { points: corners.join(" "), is: { tray: isTray } });

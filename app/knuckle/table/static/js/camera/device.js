@@ -1,0 +1,75 @@
+// Keeps the camera open and the screen awake, and gets both back after a lock screen or a phone call.
+
+import { sleep } from "/static/shared/changes.js";
+import { recall, remember } from "../memory.js";
+
+const CHECK_MS = 1000;
+const WANTED = { facingMode: "environment", width: { ideal: 1280 }, height: { ideal: 720 }, frameRate: { ideal: 30 } };
+const FAULTS = {
+  NotAllowedError: ["The camera is not allowed", "Allow it in this site's settings, beside the address, and tap Start."],
+  NotFoundError: ["This device has no camera", "Open the link on a phone, or plug a webcam in."],
+  NotReadableError: ["The camera is busy", "Close the other app that uses it."],
+};
+
+export class Device {
+  wanted = true;
+  fault = null; // a heading and a remedy
+  others = []; // the ids of all this device's cameras
+  #track = null;
+  #awake = null;
+
+  constructor(video) {
+    this.video = video;
+  }
+
+  /** A muted track repeats its last picture, which must not pass for pieces at rest. */
+  get isLive() {
+    return this.wanted && this.#track?.readyState === "live" && !this.#track.muted && !this.video.paused && this.video.readyState >= 2;
+  }
+
+  async run() {
+    for (;;) {
+      if (this.wanted && !document.hidden) await this.#mend();
+      await sleep(CHECK_MS);
+    }
+  }
+
+  start() {
+    Object.assign(this, { wanted: true, fault: null });
+  }
+
+  stop() {
+    this.wanted = false;
+    this.#track?.stop();
+    this.#awake?.release();
+  }
+
+  useNext() {
+    const at = this.others.indexOf(this.#track?.getSettings().deviceId);
+    remember("camera", this.others[(at + 1) % this.others.length]);
+    this.#track?.stop();
+  }
+
+  async #mend() {
+    try {
+      if (this.#track?.readyState !== "live" || this.#track.muted) await this.#open();
+      if (this.video.paused) await this.video.play();
+      this.fault = null;
+    } catch (error) {
+      this.fault = FAULTS[error.name] ?? ["The camera did not open", error.message];
+      this.wanted = error.name !== "NotAllowedError"; // asking again each second would only annoy
+    }
+    if (this.wanted && (this.#awake?.released ?? true)) this.#awake = await navigator.wakeLock?.request("screen").catch(() => null);
+  }
+
+  async #open() {
+    this.#track?.stop();
+    const ask = (video) => navigator.mediaDevices.getUserMedia({ video });
+    const chosen = recall("camera");
+    const stream = await (chosen ? ask({ ...WANTED, deviceId: { exact: chosen } }).catch(() => ask(WANTED)) : ask(WANTED));
+    [this.#track] = stream.getVideoTracks();
+    this.video.srcObject = stream;
+    const devices = await navigator.mediaDevices.enumerateDevices();
+    this.others = devices.filter(({ kind }) => kind === "videoinput").map(({ deviceId }) => deviceId);
+  }
+}

@@ -1,0 +1,107 @@
+// Sends the video's frames to the table: one at a time, so that none ever queues, and few while nothing moves.
+
+import { newId } from "/static/shared/changes.js";
+import { authorized } from "../api.js";
+
+const LONG_SIDE_PX = 960;
+const MOVING_MS = 64; // between frames
+const STILL_MS = 500;
+const SETTLING_MS = 1200; // the full rate goes on after the last movement, since that is when a throw is read
+const BITS_A_SECOND = 3.6e6; // leaves room for headers under 4 Mbit/s
+const FRAME_BYTES = [24000, 38000]; // the quality follows the size, so that about 12 frames a second fit
+const QUALITIES = [0.45, 0.85];
+const ANSWER_MS = 5000;
+const RETRY_MS = 1000;
+
+const THUMB_PX = 96; // a die that can be read covers several of its pixels
+const CHANGED_LEVELS = 16;
+const CHANGED_PIXELS = 2;
+const NEW_VIEW_SHARE = 0.4; // with this much changed from one rest to the next, the phone itself has moved
+
+function drawn(canvas, source, [width, height], longSide) {
+  const scale = Math.min(1, longSide / Math.max(width, height));
+  const size = [width, height].map((side) => Math.round(side * scale));
+  if (canvas.width !== size[0] || canvas.height !== size[1]) [canvas.width, canvas.height] = size;
+  const context = canvas.getContext("2d", { alpha: false, willReadFrequently: true });
+  context.drawImage(source, 0, 0, ...size);
+  return context;
+}
+
+function changedPixels(thumb, before) {
+  if (thumb.length !== before?.length) return Infinity;
+  let changed = 0;
+  for (let at = 0; at < thumb.length; at += 4) {
+    const step = (channel) => Math.abs(thumb[at + channel] - before[at + channel]);
+    changed += Math.max(step(0), step(1), step(2)) > CHANGED_LEVELS;
+  }
+  return changed;
+}
+
+// `toBlob` waits for the page to be idle, which can take a second.
+function jpegOf(canvas, quality) {
+  const text = atob(canvas.toDataURL("image/jpeg", quality).split(",")[1]);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at += 1) bytes[at] = text.charCodeAt(at);
+  return bytes;
+}
+
+/** Call `tick` often while the video is live. `onRest(isNewView)` is called when it has come to rest, `onMove` as it stirs. */
+export class Sender {
+  fault = null; // why the last frame was not taken
+  hasSent = false;
+  #id = newId();
+  #startedAt = Date.now();
+  #canvas = document.createElement("canvas");
+  #small = document.createElement("canvas");
+  #quality = 0.7;
+  #sentThumb = null;
+  #restThumb = null;
+  #movedAt = null; // null while at rest
+  #sentAt = -Infinity;
+  #nextAt = 0; // Infinity while a frame is on its way
+
+  constructor(video, { onRest, onMove }) {
+    Object.assign(this, { video, onRest, onMove });
+  }
+
+  tick() {
+    const now = performance.now();
+    if (now < this.#nextAt) return;
+    const size = [this.video.videoWidth, this.video.videoHeight];
+    const thumb = drawn(this.#small, this.video, size, THUMB_PX).getImageData(0, 0, this.#small.width, this.#small.height).data;
+    this.#follow(thumb, now);
+    if (this.#movedAt === null && now - this.#sentAt < STILL_MS) {
+      this.#nextAt = now + MOVING_MS;
+      return;
+    }
+    const time_s = (Date.now() - this.#startedAt) / 1000; // unlike `now`, it runs on while the phone sleeps
+    drawn(this.#canvas, this.video, size, LONG_SIDE_PX);
+    [this.#sentThumb, this.#sentAt, this.#nextAt] = [thumb, now, Infinity];
+    this.#send(jpegOf(this.#canvas, this.#quality), time_s);
+  }
+
+  #follow(thumb, now) {
+    if (changedPixels(thumb, this.#sentThumb) >= CHANGED_PIXELS) {
+      if (this.#movedAt === null) this.onMove();
+      this.#movedAt = now;
+    } else if (this.#movedAt !== null && now - this.#movedAt > SETTLING_MS) {
+      this.onRest(changedPixels(thumb, this.#restThumb) > (NEW_VIEW_SHARE * thumb.length) / 4);
+      [this.#movedAt, this.#restThumb] = [null, thumb];
+    }
+  }
+
+  async #send(jpeg, time_s) {
+    const step = 0.05 * ((jpeg.length < FRAME_BYTES[0]) - (jpeg.length > FRAME_BYTES[1]));
+    this.#quality = Math.min(QUALITIES[1], Math.max(QUALITIES[0], this.#quality + step));
+    try {
+      const request = { method: "POST", body: jpeg, headers: { ...authorized(), "Content-Type": "image/jpeg" } };
+      const response = await fetch(`/api/frames?time_s=${time_s}&sender=${this.#id}`, { ...request, signal: AbortSignal.timeout(ANSWER_MS) });
+      const { message } = await response.json();
+      this.fault = response.ok ? null : ["This is not the camera", message];
+    } catch {
+      this.fault = ["The table does not answer", "Trying again… Is this phone on the table's Wi-Fi?"];
+    }
+    this.hasSent = !this.fault;
+    this.#nextAt = this.fault ? performance.now() + RETRY_MS : this.#sentAt + Math.max(MOVING_MS, (8000 * jpeg.length) / BITS_A_SECOND);
+  }
+}

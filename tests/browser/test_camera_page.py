@@ -1,0 +1,35 @@
+"""The phone that is the camera, and the photo of a throw, in Chromium."""
+
+from playwright.sync_api import expect
+
+from knuckle.web.tokens import lasting_tokens
+from tests.browser.phone import FPS, camera_link, phone_filming, write_film
+from tests.table.footage import THROWS, empty_tray, faces, rests
+from tests.table.support import PATIENCE_S, client, playing
+
+PATIENCE_MS = 1000 * PATIENCE_S
+
+
+def test_a_phone_goes_from_the_qr_code_to_a_scored_throw_and_comes_back_after_a_break(tmp_path, look):
+    film = write_film(tmp_path / "film.mjpeg", [empty_tray()] * 2 * FPS + [rests()[0].bgr] * 3 * FPS)
+    with (
+        playing("free", "--lan", "--data", tmp_path, "--threads", 1, camera="browser") as (_, url),
+        client(url, lasting_tokens(tmp_path).play) as http,
+        phone_filming(film) as page,
+    ):
+        page.set_default_timeout(PATIENCE_MS)
+        page.goto(camera_link(tmp_path, url))
+        expect(page.locator("#warning img")).to_be_visible()
+        look(page, "warning")
+        page.get_by_role("link", name="Continue").click()
+        expect(page.locator("#call")).to_contain_text("7")
+        assert page.url.startswith("https://")
+        assert faces(http.get("/api/state").json()["moves"])[0] == THROWS[0]
+        expect(page.locator("#status")).to_contain_text("Looks good")
+        look(page, "camera")
+
+        page.context.set_offline(True)
+        expect(page.locator("#status")).to_contain_text("does not answer")
+        page.evaluate("document.querySelector('video').srcObject.getTracks()[0].stop()")  # as a lock screen does
+        with page.expect_response(lambda response: "/api/frames" in response.url and response.ok):
+            page.context.set_offline(False)
