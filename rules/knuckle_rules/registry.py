@@ -23,6 +23,7 @@ class GameInfo:
     forms: tuple[str, ...] = ()
     has_winner: bool = True
     error: str | None = None  # why a plugged-in game cannot be played
+    how_to_play: tuple[str, ...] = ()
 
 
 @cache
@@ -65,7 +66,8 @@ def find_game(name: str) -> type[Rules]:
 
 def describe_game(name: str) -> GameInfo:
     rules = find_game(name)
-    return GameInfo(rules.name, rules.summary, rules.options, rules.forms, rules.has_winner)
+    guide = vars(rules).get("how_to_play", ())  # not inherited, since a variant has rules of its own
+    return GameInfo(rules.name, rules.summary, rules.options, rules.forms, rules.has_winner, how_to_play=guide)
 
 
 def list_games() -> list[GameInfo]:

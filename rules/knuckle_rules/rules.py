@@ -32,6 +32,7 @@ class Rules(ABC):
 
     name: ClassVar[str]
     summary: ClassVar[str]
+    how_to_play: ClassVar[tuple[str, ...]] = ()  # a rule each, which may start with a throw in backticks to draw
     options: ClassVar[tuple[Option, ...]] = ()
     forms: tuple[str, ...] = ()  # the game's decisions, such as "hold" or "cover TILE [TILE]"
     banking_move: ClassVar[str] = "hold"  # if among `forms`, buttons, the bank zone and `--hold-at` play it

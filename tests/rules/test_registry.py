@@ -64,3 +64,11 @@ def test_the_manual_names_every_game_and_every_option():
 def test_the_manual_names_the_whole_public_interface():
     manual = "".join((DOCS / "extend" / page).read_text("utf-8") for page in ("python.md", "writing-a-game.md"))
     assert [name for name in knuckle_rules.__all__ if f"`{name}" not in manual] == []
+
+
+def test_the_throws_that_a_games_rules_draw_are_of_its_own_pieces():
+    drawn = [(game, re.match("`(.*)`", rule)) for game in list_games() for rule in game.how_to_play]
+    assert len(drawn) > 50
+    for game, thrown in drawn:
+        faces = map(str, new_game(game.name, ["Ann", "Bob"]).expects().values)
+        assert not thrown or set(thrown[1].split()) <= set(faces), game.name

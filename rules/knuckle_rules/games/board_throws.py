@@ -15,6 +15,12 @@ class SenetThrow(Rules):
     summary = (
         "Throw four sticks (1 for a flat side up, else 0) and count the flat sides. A 1, a 4 or none throws again."
     )
+    how_to_play = (
+        "Throw the four sticks, and move on your own board by the number of flat sides up.",
+        "`1 0 1 0` This moves 2.",
+        "`0 0 0 0` With no flat side up, the house rule says how far.",
+        "A 1, a 4 or none throws again.",
+    )
     options = (Option.number("none", 5, "What a throw with no flat side up counts.", minimum=0, maximum=100),)
     score_label = "Last throw"
     has_winner = False
@@ -42,6 +48,11 @@ class SenetThrow(Rules):
 class UrThrow(Rules):
     name = "ur-throw"
     summary = "Throw four tetrahedra (1 for a marked tip up, else 0) and count the marked tips. A 0 loses the turn."
+    how_to_play = (
+        "Throw the four tetrahedra, and move on your own board by the number of marked tips up.",
+        "`1 0 1 1` This moves 3.",
+        "`0 0 0 0` This loses the turn.",
+    )
     score_label = "Last throw"
     has_winner = False
     pieces = "ur"

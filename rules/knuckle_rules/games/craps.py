@@ -24,6 +24,15 @@ class Craps(Rules):
         "again before a 7. Bet pass, don't pass, come, don't come, true odds behind them, or place a number. "
         "The dice pass on a seven-out, and the game has no end of its own."
     )
+    how_to_play = (
+        "One player throws, and anyone may bet play chips. A pass bet is with the thrower, and don't pass is against.",
+        "`5 2` On the first throw, the come-out, a 7 or an 11 wins for pass.",
+        "`1 1` A 2, 3 or 12 on the come-out loses for pass.",
+        "`4 2` Any other total is the point. Pass wins if it comes again before a 7. "
+        "If not, the dice go to the next player.",
+        "A come bet works as a pass bet that starts with the next throw. Odds go behind either, and pay fairly.",
+        "A place bet wins whenever its number comes before a 7. The game has no end of its own.",
+    )
     options = (
         Option.flag("come-odds-work", True, "If false, odds behind come bets are off on the come-out, as in casinos."),
     )

@@ -46,6 +46,17 @@ class PassThePigs(PigFamily):
         "that, a Sider 1. Pig Out (opposite sides) loses the turn's points, an Oinker (touching) the whole score, "
         "and a piggyback puts you out. The first to bank 100 wins."
     )
+    how_to_play = (
+        "Throw as often as you dare. Each throw adds to your points for this turn.",
+        "`razorback side-dot` A Razorback or a Trotter scores 5, and a pig on its side nothing.",
+        "`snouter leaning-jowler` A Snouter scores 10 and a Leaning Jowler 15. Different poses add up.",
+        "`trotter trotter` A double scores four times the pose, here 20.",
+        "`side-dot side-dot` A Sider, both on the same side, scores 1.",
+        "`side-dot side-plain` Pig Out, on opposite sides, loses the turn's points and ends your turn.",
+        "Pigs that touch are an Oinker, which loses your whole score. A piggyback puts you out of the game.",
+        "Tap Hold to bank the turn's points and pass on. Only banked points count.",
+        "The first to bank the target wins.",
+    )
     options = (
         *family_options(scarne=False),
         Option.flag("hog-call", False, f"Another player with {LEAST_TO_CALL} points may call the next throw."),

@@ -41,6 +41,14 @@ class PokerDice(FiveDiceShowdown):
         "Five dice and up to three throws, keeping any. From the top: five alike, four alike, full house, straight, "
         "three alike, two pairs, a pair, nothing. The best hand wins, and exact ties play again."
     )
+    how_to_play = (
+        "Throw five dice up to three times, keeping any that you like. Tap Hold to stop sooner.",
+        "`a a a a k` Five alike is best, and then four alike.",
+        "`k k k 9 9` A full house comes next.",
+        "`9 10 j q k` Then comes a straight.",
+        "`q q q 10 9` Then come three alike, two pairs, a pair and nothing.",
+        "The best hand wins. Ties go by the higher set, and exact ties play again.",
+    )
     options = (Option.choice("pieces", ("poker", "d6"), "On a d6, 1 is the ace and 6 to 2 are king to nine."),)
     score_label = "Rank"
 

@@ -25,6 +25,12 @@ class ShipCaptainCrew(FiveDiceShowdown):
         "Five dice and up to three throws. Set aside a 6 (the ship), then a 5 (the captain), then a 4 (the crew). The "
         "other two dice are the cargo, to hold or throw again; without all three you score 0. The highest cargo wins."
     )
+    how_to_play = (
+        "You have three throws of five dice.",
+        "`6 5 4` Set aside a 6 (the ship), a 5 (the captain) and a 4 (the crew), in that order.",
+        "`3 6` The other two dice are then your cargo, here 9. Hold it, or throw those two again.",
+        "Without all three you score 0. The highest cargo wins, and those tied for it play again.",
+    )
     score_label = "Cargo"
 
     @staticmethod

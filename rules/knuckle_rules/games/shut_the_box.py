@@ -34,6 +34,12 @@ class ShutTheBox(Rules):
         "Throw two dice and cover the open tile equal to the total, or two that add up to it. When you cannot, the "
         "open tiles are added to your penalty. Reach the limit and you are out; the last one left wins."
     )
+    how_to_play = (
+        "Your turn starts with every tile open. Throw two dice, and tap open tiles that add up to their total.",
+        "`4 5` This covers the 9, or two tiles such as 2 and 7.",
+        "Throw again until no tiles fit. Those still open are added to your penalty.",
+        "Reach the limit and you are out. The last one left wins.",
+    )
     options = (
         Option("tiles", "2-12", "The tiles of the box; 1-9 and 1-12 are the common boxes."),
         Option.number("limit", 45, "The penalty that puts a player out."),

@@ -46,6 +46,14 @@ class Tali(Rules):
         "Everyone antes a coin, and each throws four knucklebones in turn. Venus (1 3 4 6) takes the pot. Everyone "
         "pays 3 for the Dog (four 1s), 2 for a Vulture (any other four alike) and 1 for any 6. The most coins wins."
     )
+    how_to_play = (
+        "Everyone puts a coin in the pot. Then each throws the four bones once, and passes them on.",
+        "`1 3 4 6` Venus, all different, takes the pot.",
+        "`1 1 1 1` For the Dog, everyone pays 3.",
+        "`4 4 4 4` For a Vulture, any other four alike, everyone pays 2.",
+        "`6 3 3 4` For any other throw with a 6, everyone pays 1.",
+        "Whoever has the most coins at the end wins.",
+    )
     options = (
         Option.number("pots", 1, "The game ends after this many pots."),
         Option.number("rounds", None, "Play this many rounds, however many pots that takes."),

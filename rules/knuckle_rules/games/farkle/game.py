@@ -38,6 +38,17 @@ class Farkle(Rules):
         "hold. A throw with nothing to keep loses the turn's points. Once someone banks the target, everyone else "
         "has one more turn, and the highest score wins."
     )
+    how_to_play = (
+        "Throw six dice, and keep at least one that scores. "
+        "Then throw the rest, or tap Hold to bank the turn's points.",
+        "`1 5` Each 1 scores 100, and each 5 scores 50.",
+        "`4 4 4` Three alike score 100 times the face. Three 1s have a house rule.",
+        "`2 2 2 2` Four, five or six alike score 1,000, 2,000 or 3,000.",
+        "`1 2 3 4 5 6` A straight, three pairs, or four alike and a pair score 1,500. Two threes alike score 2,500.",
+        "A throw with nothing to keep is a Farkle, and loses the turn's points. "
+        "Keep all six, and you throw them again.",
+        "Your first hold needs the entry's points. Once someone banks the target, the others have one more turn.",
+    )
     options = (
         Option.number("target", 10_000, "The score that starts the last turns."),
         Option.number("entry", 500, "The fewest points for a player's first hold.", minimum=0, maximum=10_000),

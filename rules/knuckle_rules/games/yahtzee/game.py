@@ -46,6 +46,15 @@ class Yahtzee(Rules):
         "Five dice and 13 rounds. Throw up to three times, keeping any dice, and score them in an open box of your "
         "card. The upper boxes give a bonus of 35 once they reach 63. The highest total wins."
     )
+    how_to_play = (
+        "Throw five dice up to three times, keeping any that you like. Then tap an open box on your card.",
+        "`4 4 4 2 6` Ones to Sixes score the sum of that face, here 12 in Fours. With 63 there, you gain 35 more.",
+        "`5 5 5 2 6` Three or four of a kind score the sum of all five. So does Chance, with any dice.",
+        "`3 3 3 5 5` A full house scores 25.",
+        "`2 3 4 5 5` Four in a row score 30, and five in a row 40.",
+        "`6 6 6 6 6` A Yahtzee scores 50. Each later one earns 100 more, and is a joker.",
+        "A box is used once, for 0 if the dice do not fit. The highest total after 13 rounds wins.",
+    )
     forms = (f"score {'|'.join(BOXES)}",)
     count = DICE
 
