@@ -11,15 +11,19 @@ from contextlib import closing
 from pathlib import Path
 
 from PIL import Image
+from playwright.sync_api import expect
 
+from knuckle.table.rig.stills import Stills
+from knuckle.table.routes.uploads import Uploads
 from knuckle.table.store import Store
 from knuckle.table.table import Table
 from tests.browser.chromium import SMALL_AND_LARGE, chromium
 from tests.browser.scenes import SCENES, show
-from tests.table.support import served
+from tests.table.footage import reader_for
+from tests.table.support import PATIENCE_S, served
 
-SHEET_PX = 1900  # wide
-SHOT_PX = 940  # the widest that one screenshot is on a sheet
+SHEET_PX = 2250  # wide
+SHOT_PX = 740  # the widest that one screenshot is on a sheet
 
 
 def sheet_of(shots: list[Image.Image]) -> Image.Image:
@@ -34,10 +38,11 @@ def sheet_of(shots: list[Image.Image]) -> Image.Image:
 
 
 def main(folder: str, *names: str) -> None:
+    expect.set_options(timeout=1000 * PATIENCE_S)
     with tempfile.TemporaryDirectory() as data, closing(Store(Path(data))) as store, chromium() as browser:
         os.environ["KNUCKLE_CACHE"] = data
         table = Table(store)
-        with served(table) as url:
+        with served(table, uploads=Uploads(Stills(table, reader_for))) as url:
             for screen, settings in SMALL_AND_LARGE.items():
                 with browser.new_context(**settings, reduced_motion="reduce") as context:
                     page, shots = context.new_page(), []

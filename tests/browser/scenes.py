@@ -1,4 +1,6 @@
-"""Every game in mid-play, with as much on the page as it ever has, and some questions."""
+"""Every game in mid-play, with as much on the page as it ever has, some questions, and how to tap them."""
+
+import re
 
 from playwright.sync_api import expect
 
@@ -63,3 +65,19 @@ def show(name, table, page):
 def caught_up(table, page):
     """Wait until the page shows the table as it is."""
     expect(page.locator("body")).to_have_attribute("data-revision", str(table.feed.latest.revision))
+
+
+def tap(page, label):
+    """The first button with that name, or a name that starts so: in the sheet if it is open."""
+    place = page.locator("body:not(:has(dialog[open])), dialog[open]")
+    place.get_by_role("button", name=re.compile(rf"^{re.escape(label)}($| )")).first.click()
+
+
+def tap_faces(page, move):
+    for face in move.split():
+        page.locator(".faces").get_by_label(face, exact=True).click()
+
+
+def shows_move(page, number):
+    expect(page.locator("#recent .move").first).to_have_attribute("data-move", str(number))
+    expect(page.locator("dialog")).to_be_hidden()

@@ -13,6 +13,7 @@ from knuckle.web.tokens import Tokens
 from knuckle_calibration import load_profile
 from knuckle_rules import list_games
 from knuckle_vision.cameras import CameraError
+from tests.browser.scenes import shows_move, tap, tap_faces
 from tests.table.footage import THROWS, between, empty_tray, faces, projected, reader_for, rests
 from tests.table.support import QUICK_PIG, served, state, throw
 
@@ -50,22 +51,6 @@ def pig(table):
 def url(table):
     with served(table) as url:
         yield url
-
-
-def tap(page, label):
-    """The first button with that name, or a name that starts so: in the sheet if it is open."""
-    place = page.locator("body:not(:has(dialog[open])), dialog[open]")
-    place.get_by_role("button", name=re.compile(rf"^{re.escape(label)}($| )")).first.click()
-
-
-def tap_faces(page, move):
-    for face in move.split():
-        page.locator(".faces").get_by_label(face, exact=True).click()
-
-
-def shows_move(page, number):
-    expect(page.locator("#recent .move").first).to_have_attribute("data-move", str(number))
-    expect(page.locator("dialog")).to_be_hidden()
 
 
 def shows_picture(image):
