@@ -46,6 +46,7 @@ SCENES = {
     "two-dice-pig": ("two-dice-pig", TWO, QUICK_PIG | {"target": 100}, ["6 6", "hold", "1 2", "5 6"]),
     "ur-throw": ("ur-throw", TWO, {}, ["1 0 1 1"]),
     "yahtzee": ("yahtzee", TWO, {}, ["3 3 3 5 5"]),
+    "score-cards": ("yahtzee", [*THREE, "Dee"], {}, ["3 3 3 5 5"]),
     "question": ("pass-the-pigs", THREE, {}, [ask_of_pigs]),
     "contact": ("pass-the-pigs", TWO, {}, [ask_of_contact]),
     "kept": ("poker-dice", TWO, {}, ["a k q j 9", lambda table: throw(table, "q", "q", "q", kind="poker")]),

@@ -13,7 +13,8 @@ from knuckle.web.tokens import Tokens
 from knuckle_calibration import load_profile
 from knuckle_rules import list_games
 from knuckle_vision.cameras import CameraError
-from tests.browser.scenes import shows_move, tap, tap_faces
+from tests.browser.chromium import SMALL_AND_LARGE
+from tests.browser.scenes import show, shows_move, tap, tap_faces
 from tests.table.footage import THROWS, between, empty_tray, faces, projected, reader_for, rests
 from tests.table.support import QUICK_PIG, served, state, throw
 
@@ -22,7 +23,7 @@ TOKENS = Tokens("to-play", "to-watch")
 # For each game: the faces to tap, and then the buttons of a decision with the move that they make.
 TURNS = {
     "craps": ("3 5", ["Bet", "25", "Bet"], "bet Ann come 25"),
-    "farkle": ("1 5 2 3 3 6", ["Keep 1 for 100"], "keep 1"),
+    "farkle": ("1 5 2 3 3 6", ["Keep the 5", "Keep 1 for 100"], "keep 1"),
     "free": ("3 5 6", [], None),
     "highest-throw": ("3 5", [], None),
     "oracle": ("1 3 4 4 6", [], None),
@@ -285,3 +286,28 @@ def test_a_photo_of_the_throw_is_scored_once_though_its_answer_is_lost(pig, tmp_
             chooser.value.set_files(tmp_path / "throw.jpg")
         shows_move(page, 1)
         assert faces(state(pig)["moves"]) == THROWS[:1]
+
+
+# What must be in sight in each scene, and is covered or cut off if the buttons take too much room.
+IN_SIGHT = {
+    "craps": ".fact, #thrown .piece",
+    "farkle": "#thrown .piece, #controls button",
+    "shut-the-box": ".tile, #thrown .piece",
+    "yahtzee": ".offer, #thrown .piece",
+    "question": "#asked button, #queue li",
+    "kept": "#asked button",
+}
+HIDDEN = """(things) => things.filter((thing) => {
+  const { left, right, top, bottom } = thing.getBoundingClientRect();
+  const shows = (y) => thing.contains(document.elementFromPoint((left + right) / 2, y));
+  return !shows(top + 2) || !shows(bottom - 2) || thing.matches(".name") && thing.scrollWidth > thing.clientWidth;
+}).map((thing) => thing.textContent || thing.className)"""
+
+
+def test_names_are_whole_and_no_button_hides_the_game_on_any_screen(table, url, visit):
+    page = visit(url)
+    for scene, things in IN_SIGHT.items():
+        show(scene, table, page)
+        for screen in SMALL_AND_LARGE.values():
+            page.set_viewport_size(screen["viewport"])
+            assert page.locator(f".name, {things}").evaluate_all(HIDDEN) == [], (scene, screen)

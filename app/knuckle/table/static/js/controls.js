@@ -3,6 +3,7 @@
 import { button, byId, html } from "/static/shared/dom.js";
 import { photographThrow } from "./camera/photo.js";
 import { openAdvice, openBlanks, openThrow } from "./decisions.js";
+import { keepPicker } from "./keeping.js";
 import { openSetup } from "./menu/setup.js";
 import { otherChoices } from "./panels.js";
 import { colourOf } from "./scoreboard.js";
@@ -11,12 +12,7 @@ import { play, rematch, setPaused, table } from "./table.js";
 
 const FEW_CHOICES = 2; // what fits beside the other buttons
 
-function choiceButtons(game) {
-  if (game.question?.decision_due) return [];
-  return otherChoices(game).map((choice) =>
-    button(choice.label, () => (choice.blanks.length ? openBlanks(choice) : play(choice.move)), "primary"),
-  );
-}
+const choiceButton = (choice) => button(choice.label, () => (choice.blanks.length ? openBlanks(choice) : play(choice.move)), "primary");
 
 function promptText({ paused, expects }) {
   if (paused) return "Paused: throws don't count";
@@ -35,14 +31,21 @@ export function controls(game) {
   if (game.over) return html("div.row.choices", {}, button("Rematch", rematch, "primary"), button("Another game", openSetup));
   if (game.paused) return [prompt, html("div.row.choices", {}, button("Play on", () => setPaused(false), "primary"))];
   if (question && !question.passing && !question.decision_due) return holdBehind(game);
-  const choices = choiceButtons(game);
+  const offered = question?.decision_due ? [] : otherChoices(game);
+  const keeps = offered.filter((choice) => choice.keeps.length);
+  const choices = offered.filter((choice) => !choice.keeps.length).map(choiceButton);
   const byHand = !table.camera || table.troubles.camera || table.troubles.pieces;
   const extras = [
     expects.may_throw && button("Enter throw", openThrow, byHand && !choices.length ? "primary" : ""),
     expects.may_throw && byHand && table.takes_photos && !table.troubles.pieces && button("Photo", photographThrow, "", { "aria-label": "Photograph the throw" }),
     expects.choices.length + expects.keepable.length > 0 && button("Advice", openAdvice),
   ];
-  return [prompt, html("div.row.choices", { is: { many: choices.length > FEW_CHOICES } }, choices), html("div.row.extras", {}, extras)];
+  return [
+    prompt,
+    keeps.length > 0 && keepPicker(expects.pieces, keeps),
+    html("div.row.choices", { is: { many: choices.length > FEW_CHOICES } }, choices),
+    html("div.row.extras", {}, extras),
+  ];
 }
 
 /** Space or H holds, so that a wireless keyboard or a clicker does for a button. */

@@ -45,9 +45,11 @@ function lapsed(illegal) {
 
 function notices({ game, may_play, takes_frames, lost, troubles }) {
   const notice = (text, label, onclick, look = "") => html(`p.notice${look}`, {}, html("span", {}, text), label && button(label, onclick, "quiet"));
+  // Some tables play all evening with no camera, so this one is kept to a line, and its sheet says the rest.
+  const noCamera = (text) => notice(text.split(/[.;] /)[0], may_play && "Use a phone", openCameraLink, ".mild");
   if (lost) return notice(lost);
   return [
-    Object.entries(troubles).map(([about, text]) => notice(text, about === "camera" && may_play && takes_frames && "Use a phone", openCameraLink)),
+    Object.entries(troubles).map(([about, text]) => (about === "camera" && takes_frames ? noCamera(text) : notice(text))),
     game?.illegal_moves && notice(lapsed(game.illegal_moves), "See the moves", openHistory),
     game?.redo && notice(`Undone: ${game.redo}`, may_play && "Redo", redo, ".mild"),
     needsTap && notice("The voice needs a tap before it may speak.", "Let it speak", thenDraw(wakeVoice), ".mild"),

@@ -11,6 +11,7 @@ export function openCameraLink() {
   const here = html("a.button", { href: table.links.camera.replace(/^.*?\/camera/, "/camera"), target: "_blank" }, "Use this device's camera");
   openSheet(
     "A phone as the camera",
+    table.troubles.camera && html("p.hint", {}, table.troubles.camera),
     table.lan
       ? [html("p", {}, "Scan this with a spare phone, and prop it over the tray."), html("div.codes", {}, code("camera", "Scan to be the camera"))]
       : html("p.hint", {}, "Only this computer can reach the table. Start it with --lan to let a phone be the camera."),
