@@ -4,14 +4,16 @@ python scripts/measure_evenings.py --throws 1000
 """
 
 import argparse
-from bisect import bisect_right
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 
 import cv2
 
+from knuckle.scoring.throws import as_move
+from knuckle.table.teaching.samples import samples_of
 from knuckle_training.recipe import HELD_OUT_SCENES
 from knuckle_training.render.generators.evening import COUNTS, Evening, Throw
+from knuckle_training.teach.teaching import Teaching
 from knuckle_vision.media.frames import Frame
 from knuckle_vision.motion.watcher import Amended, Watcher
 from knuckle_vision.reading import Contact, Reading, Status
@@ -23,20 +25,43 @@ WARM_UP = 30  # throws of each evening, whose questions are not counted
 SILENT = "wrong", "lost", "doubled"
 
 
-def watched(evening: Evening, watchers: Sequence[Watcher]) -> list[list[list[Reading]]]:
-    """For each watcher and each throw, the readings that came from its start to the next one's, as last amended."""
-    starts_s = [throw.began_s for throw in evening.throws]
-    found: list[list[list[Reading]]] = [[[] for _ in starts_s] for _ in watchers]
+class Table:
+    """A watcher, and players who answer its questions truly. It learns from their answers, as a real table does."""
+
+    def __init__(self, kind: str, rig: Rig | None, learns: bool) -> None:
+        reader = Reader(kind, threads=1)
+        self.watcher, self._teaching = Watcher(reader, live=True, rig=rig), Teaching(reader, kind) if learns else None
+        self.readings: list[list[Reading]] = []  # for each throw, all that came until the next, as last amended
+        self._last: tuple[Frame, Reading] | None = None
+
+    def begin(self, throw: Throw, before: Throw | None) -> None:
+        if self._teaching and before and self._last and self._last[1].status is Status.UNSURE:
+            (frame, reading), answer = self._last, as_move(before.values, before.contact)
+            jpeg = cv2.imencode(".jpg", frame.bgr)[1].tobytes()
+            self._teaching.learn([*samples_of(jpeg, reading, answer, self._teaching.kind, str(len(self.readings)))])
+        self.watcher.count, self._last = throw.count, None
+        self.readings.append([])
+
+    def see(self, frame: Frame) -> None:
+        event = self.watcher.update(frame)
+        if isinstance(event, Reading):
+            self.readings[-1].append(event)
+            self._last = frame, event
+        elif isinstance(event, Amended):
+            next(earlier for earlier in reversed(self.readings) if earlier)[-1] = event.reading
+            self._last = self._last and (frame, event.reading)
+
+
+def play(evening: Evening, tables: Sequence[Table]) -> None:
+    coming, before = deque(evening.throws), None
     for time_s, bgr in evening.frames(FPS):
-        frame, number = Frame(time_s, bgr), max(0, bisect_right(starts_s, time_s) - 1)
-        for watcher, readings in zip(watchers, found, strict=True):
-            watcher.count = evening.throws[number].count
-            event = watcher.update(frame)
-            if isinstance(event, Reading):
-                readings[number].append(event)
-            elif isinstance(event, Amended):
-                next(earlier for earlier in reversed(readings) if earlier)[-1] = event.reading
-    return found
+        if coming and (before is None or coming[0].began_s <= time_s):
+            for table in tables:
+                table.begin(coming[0], before)
+            before = coming.popleft()
+        frame = Frame(time_s, bgr)
+        for table in tables:
+            table.see(frame)
 
 
 def faults(throw: Throw, readings: Sequence[Reading]) -> Iterator[str]:
@@ -56,13 +81,16 @@ def _is_right(throw: Throw, reading: Reading) -> bool:
     return reading.contact == throw.contact and (same_faces or throw.contact is Contact.TOUCHING)
 
 
-def measure(kind: str, seeds: range, throws: int, modes: Sequence[str], show: bool = False) -> dict[str, Counter[str]]:
-    reader, totals = Reader(kind, threads=1), {mode: Counter[str]() for mode in modes}
+def measure(
+    kind: str, seeds: range, throws: int, modes: Sequence[str], learns: bool = True, show: bool = False
+) -> dict[str, Counter[str]]:
+    totals = {mode: Counter[str]() for mode in modes}
     for seed in seeds:
         evening = Evening(kind, HELD_OUT_SCENES + seed, throws)
-        watchers = [Watcher(reader, live=True, rig=Rig() if mode == "on" else None) for mode in modes]
-        for mode, found in zip(modes, watched(evening, watchers), strict=True):
-            for number, (throw, readings) in enumerate(zip(evening.throws, found, strict=True)):
+        tables = [Table(kind, Rig() if mode == "on" else None, learns) for mode in modes]
+        play(evening, tables)
+        for mode, table in zip(modes, tables, strict=True):
+            for number, (throw, readings) in enumerate(zip(evening.throws, table.readings, strict=True)):
                 wrong = list(faults(throw, readings))
                 totals[mode].update(["throws", *wrong])
                 if number >= WARM_UP:
@@ -85,12 +113,14 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--evening", type=int, default=100, help="the throws of one evening")
     parser.add_argument("--seed", type=int, default=1000, help="of the first evening; those below 100 were tuned on")
     parser.add_argument("--knowledge", action="append", choices=("on", "off"))
+    parser.add_argument("--no-learning", action="store_true", help="learn nothing from the players' answers")
     parser.add_argument("--show", action="store_true", help="print each throw that was wrong or asked about")
     options = parser.parse_args(arguments)
     cv2.setNumThreads(1)
     seeds = range(options.seed, options.seed + max(1, options.throws // options.evening))
     for kind in options.pieces or COUNTS:
-        totals = measure(kind, seeds, options.evening, options.knowledge or ("on", "off"), options.show)
+        modes = options.knowledge or ("on", "off")
+        totals = measure(kind, seeds, options.evening, modes, not options.no_learning, options.show)
         for mode, total in totals.items():
             silent = ", ".join(f"{total[fault]} {fault}" for fault in SILENT)
             asked = f"{total['asked']} asked; {total['asked later']} of the {total['later']} after the first {WARM_UP}"

@@ -22,7 +22,7 @@ from knuckle_vision.still.reader import Reader
 LOOK_EVERY_S = 0.09  # while things change; more often costs time and finds nothing more
 TRACKED_SCORE = 0.22  # a video has many frames in which to catch a faint piece
 CAMERA_SHARE = 0.02  # of the picture; with less of it changed, the camera has not moved
-PIECE_PX = 36  # pieces that are known to be larger are looked for in a smaller picture, which is quicker
+PIECE_PX = 32  # pieces that are known to be larger are looked for in a smaller picture, which is quicker
 STRANGER_SCORE = 0.5  # of something that only the empty tray gave away
 
 

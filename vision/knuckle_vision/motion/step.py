@@ -69,7 +69,8 @@ def step(state: State, look: Look) -> tuple[State, Verdict | None]:
         if sighting.in_bank and (banking := _banking(state, look, sighting)):
             return banking
     known, banked = {one.find.id for one in state.known}, {piece.id for piece in state.banked}
-    scene = scene_at_rest(look, fresh, known, banked)
+    opening = all(one.since_s - (state.started_s or 0) < REST_S for one in fresh)  # no more pieces are on their way
+    scene = scene_at_rest(replace(look, count=None) if opening else look, fresh, known, banked)
     if scene is None:
         return state, None
     lying = {one.id: one.since_s for one in rested(look, fresh)}
@@ -200,7 +201,8 @@ def _shown_again(memory: Memory, new: Sequence[Find], missing: Sequence[Known]) 
     arrivals = {piece.arrival for piece in new}
     tumbled = Arrival.TUMBLED in arrivals
     if Arrival.SET_DOWN in arrivals and not tumbled:
-        return _NOTHING
+        all_again = memory.away and len(new) == len(memory.pieces) > 1
+        return (Kind.THROW, Reason.PLACED if len(arrivals) == 1 else None) if all_again else _NOTHING
     if not memory.away:
         # One that never left the table and shows its old face may only have seemed to tumble, as it slid and turned.
         values = {old.find.id: old.find.value for old in missing}
@@ -209,9 +211,11 @@ def _shown_again(memory: Memory, new: Sequence[Find], missing: Sequence[Known]) 
             return Kind.THROW, Reason.MOVED if followed_here and len(new) == 1 else None
         if followed_here or Arrival.APPEARED not in arrivals:
             return _NOTHING
+        if memory.touched and len(new) == 1 < len(memory.pieces):  # it went with the fingers that pushed it
+            return _NOTHING
         return Kind.THROW, None if memory.touched and len(new) > 1 and arrivals == {Arrival.APPEARED} else Reason.MOVED
     if memory.touched:  # a hand took them, and did not bring them back
-        return Kind.THROW, None
+        return Kind.THROW, None if arrivals & ROLLED or len(new) == len(memory.pieces) else Reason.MOVED
     if memory.panned and len(missing) == len(memory.pieces):
         return (Kind.THROW, Reason.MOVED) if tumbled else _NOTHING
     return Kind.THROW, None if arrivals & ROLLED or len(new) > 1 else Reason.MOVED
@@ -227,10 +231,11 @@ def _pushed(new: Find, old: Find) -> bool:
 
 
 def _scenery(scene: Scene, pairs: Pairs, count: int | None) -> frozenset[int]:
-    """The pieces that nobody was seen to throw, if this throw is whole without them."""
+    """The pieces that were left lying, if this throw is whole without them."""
     idle = {piece: old.idle for piece, old in pairs.items() if old.idle is not None}
     if count is not None:
-        return frozenset(piece.id for piece in idle if len(scene.pieces) - len(idle) == count)
+        spare = next((some for some in (idle, pairs) if len(scene.pieces) - len(some) == count), ())
+        return frozenset(piece.id for piece in spare)
     return frozenset(piece.id for piece, throws in idle.items() if throws >= LONGEST_KEEP or not piece.familiar)
 
 

@@ -24,6 +24,7 @@ BETTER_LIGHT = 1.6  # a piece that gets this many times brighter is worth a new 
 LOST_S = 0.35  # how long a moving piece may go unseen and still be followed
 UNSEEN_S = 1.0  # how long a track of nothing known outlives the detector's last sight of it
 LONGEST_HOP = 5.0  # in diameters, between two looks
+SHADED_REACH = 1.5  # in diameters; a hand this near may only be shading a piece that no longer looks the same
 TRAIL_LOOKS = 6
 LIKELY_SCORE = 0.35  # the detector's score for a blurred piece in flight
 NEAR_SHARE, ON_SHARE, HELD_SHARE = 0.08, 0.3, 0.45  # how much hand there is round a piece
@@ -114,14 +115,14 @@ class Tracker:
         self, time_s: float, bgr: Array, detections: Sequence[Detection], seen: Collection[int], detected: bool = True
     ) -> None:
         """Start tracks. Each goes on from the nearest that has lately ended, or gone under a hand while moving."""
-        showing = [_latest(track) for track in self.tracks if track.hand is not Hand.COVERS]
+        showing = [_latest(track) for track in self.tracks if track.hand is not Hand.COVERS or track.id in seen]
         company = tuple(self.pose.undone(as_point(one.centre)) for one in detections if one.score > LIKELY_SCORE)
         born = [
             replace(self._born(time_s, bgr, one, company), detected=detected)
             for one in detections
             if not any(map(one.same_as, showing))
         ]
-        hidden = [track for track in self.tracks if track.hand is Hand.COVERS]
+        hidden = [track for track in self.tracks if track.hand is Hand.COVERS and track.id not in seen]
         ended = [track for _, track in self._ended]
         ended = [track for track in ended if track.detection.score > LIKELY_SCORE]
         hops = [
@@ -146,7 +147,9 @@ class Tracker:
             start = Glimpse(self.pose.undone(old.centre), old.bgr, as_point(old.detection.centre), moving=False)
             return replace(new, trail=(start,), origin=old.id) if old.hand is not Hand.COVERS else new
         trail = (*old.trail, old.glimpse) if old.glimpse else old.trail
-        return replace(new, trail=trail[-TRAIL_LOOKS:], origin=old.origin if old.hand is not Hand.COVERS else None)
+        set_down = new.set_down or (old.set_down and new.detection.same_as(_latest(old)))
+        origin = old.origin if old.hand is not Hand.COVERS else None
+        return replace(new, trail=trail[-TRAIL_LOOKS:], origin=origin, set_down=set_down)
 
     def _born(self, time_s: float, bgr: Array, detection: Detection, company: tuple[complex, ...]) -> Track:
         centre, diameter = as_point(detection.centre), detection.diameter
@@ -182,7 +185,7 @@ class Tracker:
         if likeness < SAME_LOOK:
             if track.hand is Hand.HOLDS or (track.set_down and not seen):
                 return None
-            covered = _share(self.hands, track.centre, track.diameter * 0.7) > NEAR_SHARE
+            covered = _share(self.hands, track.centre, track.diameter * (SHADED_REACH if seen else 0.7)) > NEAR_SHARE
             taken = track.hand is Hand.COVERS and not seen  # before it could be read
             return replace(track, hand=Hand.COVERS) if covered or taken else None
         if seen and brightness(look) > track.light * BETTER_LIGHT:

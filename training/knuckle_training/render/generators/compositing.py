@@ -24,6 +24,7 @@ class Compositor:
     def __init__(self, stage: Stage) -> None:
         self._stage, self.backdrop = stage, draw(stage)[0]
         self._unshaded = np.maximum(draw(replace(stage, things=(), floor=props.table(_PAPER)))[0], 1)
+        self._bare = replace(stage, floor=replace(stage.floor, pose=place(scale=1e-3)))  # a floor is slow to shade
         self._sprites: dict[Hashable, Array] = {}
 
     def with_pieces(self, pieces: Sequence[Thing], radius_mm: float) -> Array:
@@ -35,7 +36,7 @@ class Compositor:
         paper = replace(props.table(_PAPER), id=_GROUND)
         grounds = (replace(paper, pose=place((*at[:2], 0), scale=reach_mm)) for at, reach_mm in spread)
         things = (*(replace(piece, id=_SUBJECT) for piece in pieces), *grounds)
-        drawn, ids = draw(replace(self._stage, things=things, floor=replace(self._stage.floor, pose=place(scale=1e-3))))
+        drawn, ids = draw(replace(self._bare, things=things))
         shaded = cv2.multiply(self.backdrop, cv2.divide(drawn, self._unshaded, scale=255), scale=1 / 255)
         picture = cv2.copyTo(shaded, (ids == _GROUND).astype(np.uint8), self.backdrop.copy())
         return cv2.copyTo(drawn, (ids == _SUBJECT).astype(np.uint8), picture)
@@ -47,7 +48,7 @@ class Compositor:
         if key not in self._sprites:
             wide = replace(camera, span_mm=camera.span_mm * 2, size_wh=(camera.size_wh[0] * 2, camera.size_wh[1] * 2))
             alone = replace(thing, pose=place(home - at) @ thing.pose, id=_SUBJECT)
-            drawn, ids = draw(replace(self._stage, things=(alone,), camera=wide))
+            drawn, ids = draw(replace(self._bare, things=(alone,), camera=wide))
             self._sprites[key] = np.dstack([drawn, (ids == _SUBJECT).astype(np.uint8) * 255])
         (now, then), size_wh = camera.pixels(np.array([at, home])), camera.size_wh
         right, down = now - then - np.divide(size_wh, 2)

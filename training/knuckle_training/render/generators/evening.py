@@ -1,8 +1,10 @@
 """A whole evening at one tray, from a seed: throws with a known result, and all the everyday trouble between them."""
 
 import math
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 
 import cv2
 import numpy as np
@@ -10,22 +12,22 @@ import numpy as np
 from knuckle_training.randomness import Rng
 from knuckle_training.render import props
 from knuckle_training.render.generators.compositing import Compositor
-from knuckle_training.render.generators.film import TRAY, Film, Moment, Poses
+from knuckle_training.render.generators.film import DROP, LEATHER, ROLL, TRAY, Film, Poses, Toss
 from knuckle_training.render.generators.pairs import true_gap_mm
 from knuckle_training.render.geometry import Array, direction, place
 from knuckle_training.render.layouts import Layout, resting
 from knuckle_training.render.material import Material
-from knuckle_training.render.stage import Thing
-from knuckle_training.sensor import add_noise
+from knuckle_training.render.stage import Camera, Lighting, Thing
 from knuckle_vision.reading import Contact, Value
 
-SIZE_WH = 480, 360
+SIZE_WH = 640, 480
 COUNTS = {"d6": (2, 5), "pig": (2,), "astragalus": (4,)}  # of the pieces in play; with five, some are kept
 # The chance of each, at a throw.
-KEEP, CUP, HIDING_HAND, QUICK_HAND, ONE_AT_A_TIME = 0.6, 0.07, 0.04, 0.08, 0.06
+KEEP, CUP, DROPPED, HIDING_HAND, QUICK_HAND, ONE_AT_A_TIME = 0.6, 0.07, 0.1, 0.04, 0.08, 0.06
 NUDGE, KNOCK, LIGHT, HOVER, CLUTTER = 0.1, 0.04, 0.06, 0.05, 0.03
+CUPS = LEATHER, (0.06, 0.06, 0.06), (0.6, 0.08, 0.08), (0.1, 0.2, 0.55), (0.85, 0.85, 0.8)
 KNOCK_S = 0.2
-TOUCHING_MM = 0.1
+TOUCHING_MM = UNSEEN_MM = 0.1
 BESIDE_MM = TRAY.radius_mm + 32  # from the middle, where things lie beside the tray
 
 
@@ -50,10 +52,8 @@ class Evening(Film):
         eye = direction(-math.pi / 2, math.radians(rng.uniform(3, 25))) * 420
         things = (*self._stage.things, *self._score_card(rng)) if rng.flip(0.5) else self._stage.things
         self._stage = replace(self._stage, things=things, camera=replace(self._stage.camera, eye=eye))
-        self._compositor, self._drawn = Compositor(self._stage), (self._lying, np.empty(0))
-        self._views: list[tuple[float, Array]] = [(-math.inf, np.eye(2, 3))]  # from when on
-        self._lights: list[tuple[float, Array]] = [(-math.inf, np.ones(3))]
-        self._clutter: list[tuple[float, Thing]] = []
+        self._stages = [(0.0, self._stage)]  # each from when on
+        self._knocks_s: list[float] = []
         self.throws: list[Throw] = []
         self.wait(0.6)
         kept_for = 0
@@ -62,19 +62,19 @@ class Evening(Film):
             self._play(rng, rng.sample(list(self._lying), rng.randint(1, len(self._lying))) if kept_for else None)
 
     def frames(self, fps: float, noise: float = 2.0) -> Iterator[tuple[float, Array]]:
-        rng, clutter, made = Rng(0, "grain"), list(self._clutter), None
-        for time_s, picture in super().frames(fps, noise=0):
-            if clutter and clutter[0][0] <= time_s:
-                self._stage = replace(self._stage, things=(*self._stage.things, clutter.pop(0)[1]))
-                self._compositor = Compositor(self._stage)
-            (knocked_s, view), (_, gains) = _at(self._views, time_s), _at(self._lights, time_s)
-            shaken = time_s - knocked_s < KNOCK_S
-            if made is None or shaken or any(a is not b for a, b in zip(made[0], (picture, view, gains), strict=True)):
-                seen = cv2.warpAffine(
-                    cv2.transform(picture, np.diag(gains)), view, SIZE_WH, borderMode=cv2.BORDER_REFLECT
-                )
-                made = (None if shaken else picture, view, gains), cv2.blur(seen, (13, 5)) if shaken else seen
-            yield time_s, add_noise(rng, made[1], noise)
+        rng, (width, height), stages = Rng(0, "grain"), SIZE_WH, deque(self._stages)
+        grain = rng.numpy.normal(0, noise, (height * 2, width * 2, 3)).round().astype(np.int8)
+        for time_s, moment in self._moments(fps):
+            while stages and stages[0][0] <= time_s:
+                compositor = Compositor(stages.popleft()[1])
+                drawn: Poses | None = None
+            if moment.poses is not drawn:
+                drawn, pieces = moment.poses, compositor.with_pieces(self._pieces(moment), self._shape.radius_mm)
+            picture = reduce(compositor.over, moment.extras, pieces)
+            if any(0 <= time_s - knock_s < KNOCK_S for knock_s in self._knocks_s):
+                picture = cv2.blur(picture, (13, 5))
+            top, left = rng.randrange(height), rng.randrange(width)
+            yield time_s, cv2.add(picture, grain[top : top + height, left : left + width], dtype=cv2.CV_8U)
 
     def _play(self, rng: Rng, again: Sequence[int] | None) -> None:
         """Pick up the pieces, or only those to throw `again`; throw them; and let things happen."""
@@ -90,9 +90,9 @@ class Evening(Film):
             self.wait(rng.uniform(0.2, 0.7))
         began_s, kept = self.length_s, len(self._lying)
         if not kept and happens("cup", CUP):
-            self.lift_cup()
+            self.lift_cup(rng.choice(CUPS))
         else:
-            self.throw(under_hand=happens("hiding hand", HIDING_HAND))
+            self.throw(toss=DROP if happens("drop", DROPPED) else ROLL, under_hand=happens("hiding hand", HIDING_HAND))
         rest, contact = self.rests[-1], self._contact()
         if happens("quick hand", QUICK_HAND):
             self.wait(0.1)
@@ -102,16 +102,17 @@ class Evening(Film):
                 self.nudge(rng.choice(list(self._lying)))
             if happens("hover", HOVER):
                 self.hover(rng.choice(list(self._lying)), 0.5)
+            stage = self._stages[-1][1]
             if happens("knock", KNOCK):
-                view = cv2.getRotationMatrix2D(np.divide(SIZE_WH, 2).tolist(), rng.around(4), 1 + rng.around(0.03))
-                self._views.append((self.length_s, view + np.array([[0, 0, rng.around(18)], [0, 0, rng.around(12)]])))
+                self._knocks_s.append(self.length_s)
+                stage = replace(stage, camera=_knocked(rng, self._stage.camera))
             if happens("light", LIGHT):
-                self._lights.append(
-                    (self.length_s, rng.uniform(0.55, 1.2) * np.exp(rng.around(0.12) * np.arange(-1, 2)))
-                )
+                stage = replace(stage, lighting=_relit(rng, self._stage.lighting))
             if happens("clutter", CLUTTER):
                 at = np.array([rng.choice([-1, 1]) * BESIDE_MM, rng.around(70), 0])
-                self._clutter.append((self.length_s, props.clutter(rng, at)))
+                stage = replace(stage, things=(*stage.things, props.clutter(rng, at)))
+            if stage is not self._stages[-1][1]:
+                self._stages.append((self.length_s, stage))
             self.wait(0.7 if {"nudge", "hover", "knock", "light"} & {*trouble} else 0.1)
         count = self._count if again is None else None
         self.throws.append(Throw(began_s, rest.time_s, rest.values, kept, count, contact, tuple(trouble)))
@@ -133,14 +134,21 @@ class Evening(Film):
         """Pieces may touch, but none is cocked: such a throw has no right reading."""
         return all(self._shape.showing(pose)[1] < self._kind.cocked_deg / 2 for pose in poses.values())
 
-    def _draw(self, moment: Moment) -> Array:
-        if moment.poses is not self._drawn[0] or not self._drawn[1].size:
-            self._drawn = moment.poses, self._compositor.with_pieces(self._pieces(moment), self._shape.radius_mm)
-        picture = self._drawn[1]
-        for extra in moment.extras:
-            picture = self._compositor.over(picture, extra)
-        return picture
+    def _flight(self, toss: Toss) -> list[Poses]:
+        """It ends when the pieces stop to the eye, which is sooner than the physics does."""
+        *flight, rest = super()._flight(toss)
+        scale = np.array([self._shape.radius_mm] * 3 + [1])
+        while flight and all(np.abs((flight[-1][index] - rest[index]) * scale).max() < UNSEEN_MM for index in rest):
+            flight.pop()
+        return [*flight, rest]
 
 
-def _at(changes: Sequence[tuple[float, Array]], time_s: float) -> tuple[float, Array]:
-    return next(change for change in reversed(changes) if change[0] <= time_s)
+def _knocked(rng: Rng, camera: Camera) -> Camera:
+    aside, span_mm = np.array([rng.around(10), rng.around(7), 0]), camera.span_mm * (1 + rng.around(0.03))
+    return replace(camera, target=camera.target + aside, roll=math.radians(rng.around(4)), span_mm=span_mm)
+
+
+def _relit(rng: Rng, lighting: Lighting) -> Lighting:
+    gains = rng.uniform(0.4, 1.3) * np.exp(rng.around(0.2) * np.arange(-1, 2))
+    first, second = (replace(lamp, colour=tuple(gains * lamp.colour)) for lamp in lighting.lamps)
+    return replace(lighting, lamps=(first, second), sky=tuple(gains * lighting.sky))

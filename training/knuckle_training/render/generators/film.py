@@ -14,14 +14,14 @@ from knuckle_training.render.geometry import UP, Array, direction, moved, place,
 from knuckle_training.render.gl import draw
 from knuckle_training.render.hands import PALM_HALF_THICKNESS_MM, hand_mesh
 from knuckle_training.render.layouts import Layout, resting, scatter, tumbled
-from knuckle_training.render.material import Layer, Material, shaded
+from knuckle_training.render.material import Colour, Layer, Material, shaded
 from knuckle_training.render.physics import TrayWalls, World
 from knuckle_training.render.stage import Camera, Lamp, Lighting, Stage, Thing
 from knuckle_training.sensor import add_noise
 from knuckle_vision.reading import Value
 
 TRAY = TrayWalls(85, sides=4, flare=0.25, height_mm=18)
-FELT, OAK, SKIN = (0.12, 0.42, 0.3), (0.62, 0.45, 0.28), (0.78, 0.58, 0.48)
+FELT, OAK, SKIN, LEATHER = (0.12, 0.42, 0.3), (0.62, 0.45, 0.28), (0.78, 0.58, 0.48), (0.3, 0.16, 0.1)
 POSE_EVERY_S = 1 / 125
 REACH_S = 0.4  # for a hand to come in, or to go
 FINGERTIPS_MM = 85  # from the middle of the palm
@@ -37,6 +37,17 @@ Poses = Mapping[int, Array]
 class Moment:
     poses: Poses = field(default_factory=dict)
     extras: tuple[Thing, ...] = ()
+
+
+@dataclass(frozen=True)
+class Toss:
+    """Where the palm is as the pieces leave it, and how fast they go."""
+
+    palm_mm: tuple[float, float, float]
+    speeds_mm_s: tuple[float, float]
+
+
+DROP, ROLL = Toss((-55, 0, 85), (250, 520)), Toss((-150, 0, 85), (400, 800))  # from over the tray, and from its rim
 
 
 @dataclass(frozen=True)
@@ -70,6 +81,7 @@ class Film:
         wanted: Sequence[Value] | None = None,
         touching: bool = False,
         suits: Callable[[Array], bool] | None = None,
+        toss: Toss = DROP,
         under_hand: bool = False,
     ) -> None:
         """Throw the pieces that are not in the tray: again and again, off camera, until they land as wanted.
@@ -77,20 +89,21 @@ class Film:
         `suits` may turn a throw down, given the picture of its rest. With `under_hand`, a hand hides one piece.
         """
         for _ in range(MOST_TRIES):
-            flight = self._flight()
+            flight = self._flight(toss)
             rest = Moment(flight[-1])
             if self._lands_well(rest.poses, wanted, touching) and (suits is None or suits(self._draw(rest))):
                 break
         else:
             raise ValueError(f"the pieces did not land as {wanted} in {MOST_TRIES} throws")
-        release, lying, flight_s = np.array([-55.0, 0, 85]), self._lying, len(flight) * POSE_EVERY_S
+        release, lying, flight_s = np.array(toss.palm_mm, float), self._lying, len(flight) * POSE_EVERY_S
         self._shoot(REACH_S * 0.6, lambda part: Moment(lying, (self._hand_at(_glide(OFFSTAGE, release, part)),)))
 
         def flying(part: float) -> Moment:
-            hand = self._hand_at(_glide(release, OFFSTAGE, part * flight_s / (REACH_S * 0.8)))
-            return Moment(flight[int(part * (len(flight) - 1))], (self._hand_at(over) if under_hand else hand,))
+            leaving = _glide(release, OFFSTAGE, part * flight_s / (REACH_S * 0.8))
+            hand = self._hand_at(_glide(release, over, part**3) if under_hand else leaving)
+            return Moment(flight[int(part * (len(flight) - 1))], (hand,))
 
-        over = _above(flight[-1][self._missing()[0]])
+        over = min((_above(flight[-1][index]) for index in self._missing()), key=lambda at: at[0])
         self._shoot(flight_s, flying)
         if under_hand:
             self._lying = flight[-1]
@@ -156,9 +169,9 @@ class Film:
         self._shoot(seconds, lambda _: still)
         self._shoot(REACH_S, lambda part: held(_glide(middle, OFFSTAGE, part)))
 
-    def lift_cup(self) -> None:
+    def lift_cup(self, colour: Colour = LEATHER) -> None:
         """An upturned cup slides in, waits, and is lifted off the pieces."""
-        poses, leather = self._side_by_side(), Material((0.3, 0.16, 0.1))
+        poses, leather = self._side_by_side(), Material(colour)
         radius_mm = max(42, *(math.hypot(*pose[:2, 3]) + self._shape.radius_mm for pose in poses.values()))
 
         def cup(at: Array) -> tuple[Thing]:
@@ -173,13 +186,17 @@ class Film:
 
     def frames(self, fps: float, noise: float = 2.0) -> Iterator[tuple[float, Array]]:
         """Each frame's time and BGR picture."""
-        rng, drawn, picture, frame = Rng(0, "grain"), None, np.empty(0), 0
-        start_s = 0.0
+        rng, drawn, picture = Rng(0, "grain"), None, np.empty(0)
+        for time_s, moment in self._moments(fps):
+            if moment is not drawn:
+                drawn, picture = moment, self._draw(moment)
+            yield time_s, add_noise(rng, picture, noise)
+
+    def _moments(self, fps: float) -> Iterator[tuple[float, Moment]]:
+        frame, start_s = 0, 0.0
         for seconds, shot in self._shots:
             while frame / fps < start_s + seconds:
-                if (moment := shot((frame / fps - start_s) / seconds)) is not drawn:
-                    drawn, picture = moment, self._draw(moment)
-                yield frame / fps, add_noise(rng, picture, noise) if noise else picture
+                yield frame / fps, shot((frame / fps - start_s) / seconds)
                 frame += 1
             start_s += seconds
 
@@ -217,12 +234,12 @@ class Film:
             index: resting(self._rng, self._shape, spot) for index, spot in zip(self._missing(), spots, strict=True)
         }
 
-    def _flight(self) -> list[Poses]:
+    def _flight(self, toss: Toss) -> list[Poses]:
         rng, world = self._rng, World([self._shape] * self._count, TRAY)
         for index, pose in self._lying.items():
             world.put(index, pose)
         for index, pose in self._side_by_side().items():
-            velocity = direction(rng.around(0.7)) * rng.uniform(250, 520)
+            velocity = direction(rng.around(0.7)) * rng.uniform(*toss.speeds_mm_s)
             rotation = turn((1, 0, 0), rng.angle()) if self._kind.crosses else tumbled(rng)
             world.put(index, place(pose[:3, 3] + (-45, 0, 35), rotation), velocity, rng.numpy.normal(0, 14, 3))
         return [dict(enumerate(world.poses)) for _ in world.run(2.5, POSE_EVERY_S)]
