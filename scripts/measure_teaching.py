@@ -3,6 +3,7 @@
 
 new-kind TEACH CHECK    teaches from one folder, and reads the other
 adapt FOLDER SOURCE     adapts from ten pieces a class of one source, and reads its other pictures
+few FOLDER SOURCE       teaches from six of one source's pictures that have boxes, and reads the rest of those
 sources FOLDER          reads every source with the shipped models, to show which is the hardest
 
 Flags after `--` go to `knuckle teach`.
@@ -18,11 +19,12 @@ import tempfile
 import time
 from collections import Counter
 from pathlib import Path
+from statistics import mean
 
 from knuckle_training.datasets import DataSet
 from knuckle_training.evaluation.figures import HEADINGS, Totals
 
-EXAMPLES_A_CLASS = 10
+EXAMPLES_A_CLASS, FEW_PICTURES = 10, 6
 KNUCKLE = [sys.executable, "-c", "from knuckle.cli import main; main()"]
 
 
@@ -49,7 +51,7 @@ def teach(dataset, pack, options):
     result = knuckle("teach", dataset, "--out", pack, "--threads", options.threads, *options.flags)
     after = os.times()
     cpu_s = after.children_user + after.children_system - before.children_user - before.children_system
-    print(f"taught from {result['examples']} examples in {time.monotonic() - started_s:.0f} s, {cpu_s:.0f} CPU-seconds")
+    print(f"taught from {result['examples']} examples in {time.monotonic() - started_s:.0f} s, {cpu_s:.1f} CPU-seconds")
     if result["after"]:
         show("kept back", result["after"])
 
@@ -77,6 +79,11 @@ def draw(pictures, seed):
     return drawn
 
 
+def pictures_from(dataset, source):
+    pictures = [picture for picture in dataset if picture.source == source]
+    return pictures or sys.exit(f"the sources are: {', '.join(sorted({picture.source for picture in dataset}))}")
+
+
 def new_kind(options, work):
     teach(imported(options.teach, work), work / "pack", options)
     evaluate("check", imported(options.check, work), options, "--pack", work / "pack")
@@ -84,9 +91,7 @@ def new_kind(options, work):
 
 def adapt(options, work):
     dataset = DataSet.open(imported(options.folder, work))
-    pictures = [picture for picture in dataset if picture.source == options.source]
-    if not pictures:
-        sys.exit(f"the sources are: {', '.join(sorted({picture.source for picture in dataset}))}")
+    pictures = pictures_from(dataset, options.source)
     for seed in options.seeds:
         drawn, pack = draw(pictures, seed), work / f"pack-{seed}"
         others = part_of(dataset, [picture for picture in pictures if picture not in drawn], work / f"others-{seed}")
@@ -94,6 +99,22 @@ def adapt(options, work):
         before = evaluate(f"before {seed}", others, options)
         after = evaluate(f"after {seed}", others, options, "--pack", pack)
         print(f"piece errors: {before.piece_errors} before, {after.piece_errors} after")
+
+
+def few(options, work):
+    dataset = DataSet.open(imported(options.folder, work))
+    pictures = [picture for picture in pictures_from(dataset, options.source) if picture.labels]
+    pictures.sort(key=lambda picture: picture.name)
+    results = {"before": [], "after": []}
+    for seed in options.seeds:
+        drawn, pack = random.Random(seed).sample(pictures, FEW_PICTURES), work / f"pack-{seed}"
+        others = part_of(dataset, [picture for picture in pictures if picture not in drawn], work / f"others-{seed}")
+        teach(part_of(dataset, drawn, work / f"drawn-{seed}"), pack, options)
+        results["before"].append(evaluate(f"before {seed}", others, options))
+        results["after"].append(evaluate(f"after {seed}", others, options, "--pack", pack))
+    for title, totals in results.items():
+        means = (f"{name} {mean(getattr(one, name) for one in totals):.1f}" for name in ("right", "silent", "asked"))
+        print(f"mean {title}, of {totals[0].pictures}: {', '.join(means)}")
 
 
 def sources(options, work):
@@ -106,13 +127,15 @@ def main():
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="keep the sets, packs and reports here")
     measures = parser.add_subparsers(required=True)
-    for measure, folders in (new_kind, ["teach", "check"]), (sources, ["folder"]), (adapt, ["folder"]):
+    folders = {new_kind: ["teach", "check"], sources: ["folder"], adapt: ["folder"], few: ["folder"]}
+    for measure, names in folders.items():
         command = measures.add_parser(measure.__name__.replace("_", "-"))
         command.set_defaults(measure=measure)
-        for name in folders:
+        for name in names:
             command.add_argument(name, type=Path)
-    command.add_argument("source")
-    command.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2])
+        if measure in (adapt, few):
+            command.add_argument("source")
+            command.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2])
     cut = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
     options = parser.parse_args(sys.argv[1:cut], argparse.Namespace(flags=sys.argv[cut + 1 :]))
     with tempfile.TemporaryDirectory() as scratch:

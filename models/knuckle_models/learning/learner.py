@@ -10,7 +10,7 @@ from itertools import compress
 import numpy as np
 
 from knuckle_models.learning.markings import Gallery
-from knuckle_models.learning.votes import USUAL, Votes, Weights, fit_weights
+from knuckle_models.learning.votes import USUAL, Votes, Weights, bearing, fit_weights
 from knuckle_models.runtime import Array
 
 Value = int | str
@@ -71,10 +71,10 @@ class Learner:
         """Less each example that looks like none of its own value but like several of another, as a wrong tap does."""
         if not self.examples:
             return self
-        alike = USUAL.votes(*self._likeness) > 1  # enough to overturn the classifier
-        np.fill_diagonal(alike, False)
-        counts = alike @ self._members
-        slips = ((counts * self._members).sum(1) == 0) & (counts.max(1) >= LEAST_AGAINST_SLIP)
+        votes = USUAL.votes(*self._likeness) * self._bearings
+        np.fill_diagonal(votes, 0)
+        backed = ((votes > 1) @ self._members * self._members).any(1)
+        slips = ~backed & (((votes > np.exp(USUAL.log_vote)) @ self._members).max(1) >= LEAST_AGAINST_SLIP)
         return self.taught([*compress(self.examples, ~slips)]) if slips.any() else self
 
     def weighed(self, weights: Weights) -> "Learner":
@@ -88,7 +88,8 @@ class Learner:
         if self.examples:
             likeness = self._embeddings @ _unit(look.embedding), self._gallery.likeness(look.markings)
             each = self.weights.votes(*likeness, np.linalg.norm(self._colours - look.colour, axis=-1))
-        tally, (piece, flat) = each @ self._members, each @ self._doubted
+        tally = (each * bearing(self._answers(look)[self._truth], self._own_chances)) @ self._members
+        piece, flat = each @ (self._doubted * bearing(_standing(look), self._standings))
         return Votes(self.weights, self._prior(look), tally[:-1], float(tally[-1]), float(piece), float(flat))
 
     def chances(self, looks: Sequence[Look]) -> Array:
@@ -110,13 +111,17 @@ class Learner:
         """A row for each example, with the votes for each value and for none, the classifier's among them."""
         if not self.examples:
             return np.asarray(self._members)
-        votes = weights.votes(*self._likeness)
+        votes = weights.votes(*self._likeness) * self._bearings
         if not own_vote:
             np.fill_diagonal(votes, 0)
         return np.asarray(votes @ self._members + np.pad(weights.tempered(self._priors), ((0, 0), (0, 1))))
 
     def _prior(self, look: Look) -> Array:
         return np.array([look.chances.get(value, 0.0) for value in self.values])
+
+    def _answers(self, look: Look) -> Array:
+        """The classifier's chance of each value, and of no piece."""
+        return np.append(self._prior(look), look.states[-1])
 
     @cached_property
     def _priors(self) -> Array:
@@ -141,10 +146,27 @@ class Learner:
         return self._embeddings @ self._embeddings.T, _compare(self._looks, self._gallery, self._alike), distances
 
     @cached_property
+    def _bearings(self) -> Array:
+        """A row for each example, with every example's bearing on it."""
+        return bearing(np.array([*map(self._answers, self._looks)])[:, self._truth], self._own_chances)
+
+    @cached_property
+    def _own_chances(self) -> Array:
+        return np.array([self._answers(look)[truth] for look, truth in zip(self._looks, self._truth, strict=True)])
+
+    @cached_property
+    def _standings(self) -> Array:
+        return np.reshape([*map(_standing, self._looks)], (-1, 2))
+
+    @cached_property
     def _doubted(self) -> Array:
         """For each example, whether the classifier wrongly doubts that it is a piece, and that it lies flat."""
-        rows = [(1 - one.states[-1], one.states[0] / (1 - one.states[-1] + 1e-9)) for one in self._looks]
-        return np.asarray((np.reshape(rows, (-1, 2)) < (DOUBTED_PIECE, DOUBTED_FLAT)) * (1 - self._members[:, -1:]))
+        return np.asarray((self._standings < (DOUBTED_PIECE, DOUBTED_FLAT)) * (1 - self._members[:, -1:]))
+
+
+def _standing(look: Look) -> Array:
+    """The classifier's chance that it is a piece, and if so that it lies flat."""
+    return np.array([1 - look.states[-1], look.states[0] / (1 - look.states[-1] + 1e-9)])
 
 
 def _unit(vector: Array) -> Array:

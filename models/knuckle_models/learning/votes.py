@@ -8,8 +8,9 @@ import numpy as np
 
 from knuckle_models.runtime import Array
 
-LIKE_EMBEDDING, LIKE_MARKINGS = 0.9, 0.75  # a usual likeness between two looks at one face
+LIKE_EMBEDDING, LIKE_MARKINGS = 0.7, 0.55  # a usual likeness between two looks at one face
 MOST_LOG_VOTE = 30
+LEAST_CHANCE = 0.02  # below this, a classifier's chances are mostly noise
 SLIP_SHARE = 0.01  # of the examples may have the wrong value, and are no reason to change the weights
 
 
@@ -17,10 +18,10 @@ SLIP_SHARE = 0.01  # of the examples may have the wrong value, and are no reason
 class Weights:
     """The classifier has one vote, and an example has more the more it is like the piece."""
 
-    log_vote: float = 1.0  # of an example with the usual likeness
-    embedding: float = 16.0  # how fast that log grows with each likeness
-    markings: float = 22.0
-    colour: float = 0.1  # and how fast it falls with the distance between two colours
+    log_vote: float = 3.5  # of an example with the usual likeness
+    embedding: float = 9.0  # how fast that log grows with each likeness
+    markings: float = 17.0
+    colour: float = 0.02  # and how fast it falls with the distance between two colours
     log_trust: float = 0.0  # of the power that the classifier's chances are raised to
     tilt: float = 0.0  # at which markings are compared
 
@@ -34,9 +35,18 @@ class Weights:
         return np.asarray(powers / powers.sum(-1, keepdims=True))
 
 
+def bearing(chances: Array, own: Array) -> Array:
+    """The share of an example's vote that counts, from the classifier's chances of its answer: here, and on itself.
+
+    An example shows that the classifier errs as badly as it did there, and no worse. So one that was read right
+    hardly weakens a sure reading of another face, however alike the two look.
+    """
+    return np.asarray(np.square(np.minimum(1, (chances + LEAST_CHANCE) / (own + LEAST_CHANCE))))
+
+
 USUAL = Weights()
 _USUAL = np.array(astuple(USUAL))
-_SPREADS = np.array([3.0, 8.0, 10.0, 0.2, 0.6])  # how far each weight but the tilt is expected to lie from the usual
+_SPREADS = np.array([3.0, 8.0, 8.0, 0.2, 0.6])  # how far each weight but the tilt is expected to lie from the usual
 _LEAST, _MOST = np.array([(-10, 100), (0, 200), (0, 200), (0, 10), (-5, 2), (0, 1)]).T
 _STEPS = 3, 1, 1 / 2, 1 / 4, 1 / 8  # in spreads
 
