@@ -96,14 +96,14 @@ class Film:
         else:
             raise ValueError(f"the pieces did not land as {wanted} in {MOST_TRIES} throws")
         release, lying, flight_s = np.array(toss.palm_mm, float), self._lying, len(flight) * POSE_EVERY_S
-        self._shoot(REACH_S * 0.6, lambda part: Moment(lying, (self._hand_at(_glide(OFFSTAGE, release, part)),)))
+        self._shoot(REACH_S * 0.6, lambda part: Moment(lying, (self._hand_at(glide(OFFSTAGE, release, part)),)))
 
         def flying(part: float) -> Moment:
-            leaving = _glide(release, OFFSTAGE, part * flight_s / (REACH_S * 0.8))
-            hand = self._hand_at(_glide(release, over, part**3) if under_hand else leaving)
+            leaving = glide(release, OFFSTAGE, part * flight_s / (REACH_S * 0.8))
+            hand = self._hand_at(glide(release, over, part**3) if under_hand else leaving)
             return Moment(flight[int(part * (len(flight) - 1))], (hand,))
 
-        over = min((_above(flight[-1][index]) for index in self._missing()), key=lambda at: at[0])
+        over = min((above(flight[-1][index]) for index in self._missing()), key=lambda at: at[0])
         self._shoot(flight_s, flying)
         if under_hand:
             self._lying = flight[-1]
@@ -116,7 +116,7 @@ class Film:
         left = list(self._lying if which is None else which)
         at = OFFSTAGE
         while left:
-            over = _above(self._lying[left[0]])
+            over = above(self._lying[left[0]])
             self._move_hand(at, over, REACH_S if at is OFFSTAGE else REACH_S / 3)
             self._lying, at = {index: pose for index, pose in self._lying.items() if index != left[0]}, over
             left.pop(0)
@@ -124,7 +124,7 @@ class Film:
 
     def hover(self, index: int, seconds: float) -> None:
         """A hand hangs over a piece, and leaves it be."""
-        over = _above(self._lying[index])
+        over = above(self._lying[index])
         for start, end, move_s in (OFFSTAGE, over, REACH_S), (over, over, seconds), (over, OFFSTAGE, REACH_S):
             self._move_hand(start, end, move_s)
 
@@ -138,7 +138,7 @@ class Film:
         turn_rad, behind = rng.around(0.8), np.array([-FINGERTIPS_MM - self._shape.radius_mm, 0, 50])
 
         def pushing(part: float) -> Moment:
-            at = _glide(start, end, part)
+            at = glide(start, end, part)
             pose = place(at, turn(UP, turn_rad * part) @ lying[index][:3, :3])
             return Moment({**lying, index: pose}, (self._hand_at(at + behind),))
 
@@ -165,9 +165,9 @@ class Film:
             return Moment({**lying, **{index: lift @ pose for index, pose in poses.items()}}, (hand,))
 
         still = held(middle)
-        self._shoot(REACH_S, lambda part: held(_glide(OFFSTAGE, middle, part)))
+        self._shoot(REACH_S, lambda part: held(glide(OFFSTAGE, middle, part)))
         self._shoot(seconds, lambda _: still)
-        self._shoot(REACH_S, lambda part: held(_glide(middle, OFFSTAGE, part)))
+        self._shoot(REACH_S, lambda part: held(glide(middle, OFFSTAGE, part)))
 
     def lift_cup(self, colour: Colour = LEATHER) -> None:
         """An upturned cup slides in, waits, and is lifted off the pieces."""
@@ -177,10 +177,10 @@ class Film:
         def cup(at: Array) -> tuple[Thing]:
             return (Thing(props.turned("cap"), leather, place(at, scale=(radius_mm, radius_mm, 70))),)
 
-        self._shoot(REACH_S, lambda part: Moment({}, cup(_glide(OFFSTAGE, np.zeros(3), part))))
+        self._shoot(REACH_S, lambda part: Moment({}, cup(glide(OFFSTAGE, np.zeros(3), part))))
         self._shoot(0.4, lambda _: Moment({}, cup(np.zeros(3))))
         self._shoot(
-            REACH_S * 1.5, lambda part: Moment(poses, cup(_glide(np.zeros(3), OFFSTAGE, part) + UP * 90 * part**0.5))
+            REACH_S * 1.5, lambda part: Moment(poses, cup(glide(np.zeros(3), OFFSTAGE, part) + UP * 90 * part**0.5))
         )
         self._come_to_rest(poses)
 
@@ -216,7 +216,7 @@ class Film:
 
     def _move_hand(self, start: Array, end: Array, seconds: float) -> None:
         lying = self._lying
-        self._shoot(seconds, lambda part: Moment(lying, (self._hand_at(_glide(start, end, part)),)))
+        self._shoot(seconds, lambda part: Moment(lying, (self._hand_at(glide(start, end, part)),)))
 
     def _come_to_rest(self, poses: Poses) -> None:
         self._lying = poses
@@ -263,12 +263,12 @@ class Film:
         return bool(clear) and (wanted is None or sorted(map(str, values)) == sorted(map(str, wanted)))
 
 
-def _above(pose: Array) -> Array:
+def above(pose: Array) -> Array:
     """Where the palm is when the hand covers a piece."""
     return np.asarray(pose[:3, 3] * (1, 1, 0) + (-25, 0, 50))
 
 
-def _glide(start: Array, end: Array, part: float) -> Array:
+def glide(start: Array, end: Array, part: float) -> Array:
     part = min(part, 1)
     return np.asarray(start + (end - start) * part * part * (3 - 2 * part))
 
