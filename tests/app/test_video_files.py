@@ -1,6 +1,7 @@
 """`knuckle replay` on videos as people bring them."""
 
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
 import av
@@ -57,7 +58,9 @@ def check_same(run, clean):
     ],
 )
 def test_any_usual_codec_and_container_reads_as_the_clean_file(name, codec, pixels, clean, tmp_path):
-    run = replay(film(tmp_path / name, frames(), codec, pixels))
+    # Run by root, SVT-AV1 leaves its caller's thread at real-time priority, where later tests would starve the machine.
+    with ThreadPoolExecutor(1) as thread:
+        run = replay(thread.submit(film, tmp_path / name, frames(), codec, pixels).result())
     check_same(run, clean)
     assert not run.err
 
