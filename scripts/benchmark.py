@@ -141,7 +141,7 @@ class Benchmark:
         grey, noise = cv2.cvtColor(cv2.resize(bgr, (640, 360)), cv2.COLOR_BGR2GRAY), np.random.default_rng(0)
         greys = [(grey + noise.normal(0, 3, grey.shape)).clip(0, 255).astype(np.uint8) for _ in range(FPS)]
         frames = (Frame(index / FPS, bgr, greys[index % FPS]) for index in range(FPS * (seconds + 1)))
-        [*watcher.watch(islice(frames, FPS))]
+        [*map(watcher.update, islice(frames, FPS))]
         looks = watcher.looks
         spent_s = cpu_s(lambda: [*map(watcher.update, frames)])
         return f"{watcher.looks - looks} model runs in {seconds} s, {spent_s / seconds:.1%} of a core"

@@ -38,6 +38,7 @@ def sheet_of(shots: list[Image.Image]) -> Image.Image:
 
 
 def main(folder: str, *names: str) -> None:
+    Path(folder).mkdir(parents=True, exist_ok=True)
     expect.set_options(timeout=1000 * PATIENCE_S)
     with tempfile.TemporaryDirectory() as data, closing(Store(Path(data))) as store, chromium() as browser:
         os.environ["KNUCKLE_CACHE"] = data

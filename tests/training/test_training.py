@@ -77,7 +77,7 @@ def test_real_photos_are_credited_in_the_card(runs, tmp_path):
     (tmp_path / "labels.jsonl").write_text(json.dumps(row | {"values": [3], "boxes": [[10, 10, 60, 60, 3]]}))
     result = train("segmenter", "--out", runs, "--real", tmp_path, "--start-from", "shipped")
     assert result.exit_code == 0, result.output
-    assert any("ann/dice (MIT)" in credit for credit in Card.load(runs / "segmenter").data)
+    assert any("ann/dice, licence: MIT" in credit for credit in Card.load(runs / "segmenter").data)
 
 
 def test_a_shipped_model_is_also_a_checkpoint():

@@ -111,6 +111,7 @@ SCRIPTS = {
         ["bank 1", FIRST],
     ),
     "one rolls into the bank zone": ([EMPTY, ROLLING, (1, "a3:tumbled b5@0,10:tumbled")], [FIRST]),
+    "one stops there under the hand that threw both": ([EMPTY, ROLLING, (1, "a3:tumbled b5@0,10:set-down")], [FIRST]),
 }
 
 COUNTED = {

@@ -9,7 +9,7 @@ from knuckle_vision.motion.look import Arrival, Find, Hand, Look, Sighting
 from knuckle_vision.reading import Reason, Value
 
 ROLLED = {Arrival.TUMBLED, Arrival.SLID}  # what a moving camera does not do
-SAME_PLACE = 0.4  # of a diameter
+SAME_PLACE, UNMOVED = 0.4, 0.12  # of a diameter
 PICK_UP_GAP_S = 0.5  # between two visits of the hand
 CAMERA_TURN, CAMERA_ZOOM = 0.6, 1.6  # the most that an unnoticed move of the camera does, in radians and as a ratio
 
@@ -100,6 +100,11 @@ def in_place(new: Find, old: Find) -> bool:
 
 def stayed(new: Find, old: Find) -> bool:
     return new.id == old.id or (in_place(new, old) and new.value == old.value and new.arrival not in ROLLED)
+
+
+def undisturbed(new: Find, old: Find) -> bool:
+    """Stricter than `stayed`, for when a hand has taken pieces: a thrown one may land by chance where its like lay."""
+    return new.id == old.id or (stayed(new, old) and abs(new.place - old.place) < UNMOVED * old.diameter)
 
 
 def moved_as_one(pieces: Sequence[Find], known: Sequence[Known]) -> bool:

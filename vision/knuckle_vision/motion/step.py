@@ -19,6 +19,7 @@ from knuckle_vision.motion.memory import (
     paired,
     stayed,
     taken,
+    undisturbed,
 )
 from knuckle_vision.motion.rest import PATIENCE_S, REST_S, rested, scene_at_rest
 from knuckle_vision.reading import Reason, Value
@@ -66,7 +67,7 @@ def step(state: State, look: Look) -> tuple[State, Verdict | None]:
     if not fresh:
         return state, None
     for sighting in rested(look, fresh):
-        if sighting.in_bank and (banking := _banking(state, look, sighting)):
+        if sighting.in_bank and (banking := _banking(state, look, sighting, fresh)):
             return banking
     known, banked = {one.find.id for one in state.known}, {piece.id for piece in state.banked}
     opening = all(one.since_s - (state.started_s or 0) < REST_S for one in fresh)  # no more pieces are on their way
@@ -99,8 +100,10 @@ def _worth_another_look(memory: Memory, look: Look) -> bool:
     return {one.find.id for one in memory.pieces} <= {one.id for one in look.sightings if one.hand is Hand.AWAY}
 
 
-def _banking(state: State, look: Look, sighting: Sighting) -> tuple[State, Verdict | None] | None:
-    """None unless a hand has put this piece in the bank zone. One that rolls in is part of its throw."""
+def _banking(
+    state: State, look: Look, sighting: Sighting, fresh: Sequence[Sighting]
+) -> tuple[State, Verdict | None] | None:
+    """None unless a hand has put this piece in the bank zone. One that rolls in, or comes with others that do, is thrown."""
     scene = look.read(frozenset([sighting.id]))
     if not scene.pieces:
         return None
@@ -108,7 +111,8 @@ def _banking(state: State, look: Look, sighting: Sighting) -> tuple[State, Verdi
     others = tuple(old for old in state.banked if not in_place(piece, old))
     again = len(others) < len(state.banked)
     lay_there = any(stayed(piece, old.find) for old in state.known) and not (state.memory and state.memory.away)
-    if not again and (piece.arrival is not Arrival.SET_DOWN or lay_there):
+    arrivals = {one.arrival for one in look.read(frozenset(one.id for one in fresh)).pieces}
+    if not again and (piece.arrival is not Arrival.SET_DOWN or arrivals & ROLLED or lay_there):
         return None
     state = replace(state, seen=state.seen | {piece.id}, banked=(*others, piece))
     return state, None if again else Verdict(Kind.BANKING, scene)
@@ -127,7 +131,8 @@ def _at_rest(state: State, look: Look, scene: Scene, stopped_s: float) -> tuple[
     else:
         if scenery := _scenery(scene, pairs, look.count):
             scene = look.read(frozenset(piece.id for piece in scene.pieces) - scenery)
-        pairs = paired(scene.pieces, state.known, lambda new, old: stayed(new, old) or _pushed(new, old))
+        lay_on = undisturbed if memory and memory.touched and memory.away else stayed
+        pairs = paired(scene.pieces, state.known, lambda new, old: lay_on(new, old) or _pushed(new, old))
         pieces = tuple(
             _kept(one, pairs[one], memory) if one in pairs else _new(one, memory, opening or doubt is Reason.PLACED)
             for one in scene.pieces
@@ -171,7 +176,8 @@ def _judged(memory: Memory | None, look: Look, scene: Scene, pairs: Pairs, stopp
         if stayed_there and not (tumbled or memory.away or Arrival.SET_DOWN in arrivals):  # misread, or fell over
             return (Kind.THROW, Reason.MOVED) if memory.sure or not memory.reported else (Kind.AMENDMENT, None)
     if arrivals == {Arrival.SET_DOWN}:
-        return _NOTHING if len(scene.pieces) < (look.count or 0) else (Kind.THROW, Reason.PLACED)
+        count = look.count or 0  # most of a throw at once may be a whole one, of which a piece was not found
+        return _NOTHING if len(scene.pieces) < count and len(new) * 2 <= count else (Kind.THROW, Reason.PLACED)
     return Kind.THROW, None
 
 

@@ -147,7 +147,7 @@ class Tracker:
             start = Glimpse(self.pose.undone(old.centre), old.bgr, as_point(old.detection.centre), moving=False)
             return replace(new, trail=(start,), origin=old.id) if old.hand is not Hand.COVERS else new
         trail = (*old.trail, old.glimpse) if old.glimpse else old.trail
-        set_down = new.set_down or (old.set_down and new.detection.same_as(_latest(old)))
+        set_down = new.set_down or (old.set_down and old.hand is not Hand.AWAY and new.detection.same_as(_latest(old)))
         origin = old.origin if old.hand is not Hand.COVERS else None
         return replace(new, trail=trail[-TRAIL_LOOKS:], origin=origin, set_down=set_down)
 
