@@ -62,7 +62,7 @@ def main(labels: str, name: str) -> None:
             page.add_init_script(PROBE)
             page.goto(camera_link(data, url).partition("#")[0] + "#token=T")
             page.get_by_role("link", name="Continue").click()
-            page.wait_for_url("https://**")
+            page.locator("video").wait_for()
             while not (began_s := page.evaluate("window.began")):
                 time.sleep(0.2)
             time.sleep(began_s + LEAD_S + label["duration_s"] + TAIL_S - 1 - time.time())
