@@ -1,6 +1,6 @@
 """Time knuckle beside its references, on one thread, in one run. Needs the train extra, and Linux.
 
-Usage: benchmark.py [--yardstick FILE.onnx] [--video FILE] [--photo FILE] [--only NAME]... [--rounds N]
+Usage: benchmark.py [--yardstick FILE.onnx] [--video FILE] [--photo FILE] [--pigs FILE] [--only NAME]... [--rounds N]
 Times are the process's CPU time, and each pair is timed in turn, so that other load on the machine matters little.
 """
 
@@ -12,7 +12,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 from pathlib import Path
 
@@ -32,6 +32,7 @@ from knuckle_vision.still.reader import Reader
 FPS = 30
 FULL_HD = 1920, 1080
 FOLDER_PHOTOS = 100
+FOUR_KINDS = "d6,pig,astragalus,poker", "d6,d4,ur,stick"
 # Ends by printing its own peak memory; the system's figure for a child would count this process's too.
 _MEASURED = """
 import atexit, re, sys
@@ -130,6 +131,17 @@ class Benchmark:
         own, reference = lambda: knuckle.read(self._photo, threads=1), inference(self._options.yardstick)
         return f"{found} dice, {compare(own, reference, self._options.rounds * 5)} of the yardstick"
 
+    def pigs(self) -> str:
+        if self._options.yardstick is None or self._options.pigs is None:
+            return "left out: name a graph with --yardstick, and a photo with --pigs"
+        own, reference = lambda: knuckle.read(self._options.pigs, "pig", threads=1), inference(self._options.yardstick)
+        return f"{compare(own, reference, self._options.rounds * 5)} of the yardstick"
+
+    def kinds(self) -> str:
+        one, *more = (partial(knuckle.read, self._photo, pieces, threads=1) for pieces in ("d6", *FOUR_KINDS))
+        ratios = (compare(four, one, self._options.rounds * 2) for four in more)
+        return "; ".join(f"{pieces}: {ratio} of d6 alone" for pieces, ratio in zip(FOUR_KINDS, ratios, strict=True))
+
     def replay(self) -> str:
         video = self._options.video
         times = compare(lambda: [*knuckle.replay(video, threads=1)], lambda: bare_decode(video), self._options.rounds)
@@ -178,6 +190,7 @@ def main(arguments: list[str] | None = None) -> None:
     parser.add_argument("--yardstick", type=Path, help="an ONNX file to time `read` against, such as YOLOv8n")
     parser.add_argument("--video", type=Path, default=DEMOS["dice"].clip, help="for `replay`; the demo by default")
     parser.add_argument("--photo", type=Path, help="for `read`; by default five rendered dice at 1280x720")
+    parser.add_argument("--pigs", type=Path, help="for `pigs`: a photo of two")
     parser.add_argument("--only", action="append", choices=MEASURES)
     parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args(arguments)

@@ -1,28 +1,28 @@
 """Measure the whole reader on rendered pieces that training never saw. Needs the train extra.
 
-Usage: measure_renders.py [KIND]... [contact] [--share 0.1] [--plot FILE.png] [--keep FOLDER]
+Usage: measure_renders.py [KIND]... [tray] [contact] [--share 0.1] [--plots FOLDER] [--keep FOLDER]
 """
 
 import argparse
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import cv2
 import numpy as np
 
-from knuckle_models.card import known_kinds
+from knuckle_models.card import Card, known_kinds, model_folders
 from knuckle_training.kinds import kinds
 from knuckle_training.randomness import SEEDS_PER_BLOCK, Rng
 from knuckle_training.recipe import HELD_OUT_SCENES
 from knuckle_training.render.generators.pairs import pair_layout
 from knuckle_training.render.generators.shards import read_shard, write_shard
 from knuckle_training.render.generators.stills import aim, photograph
-from knuckle_training.render.layouts import Layout, lay_out
+from knuckle_training.render.layouts import Layout, lay_out, resting, scatter
 from knuckle_training.scenes import Label, Scene
-from knuckle_training.sensor import develop
+from knuckle_training.sensor import develop, develop_well
 from knuckle_vision.reading import Contact, Piece, Reading, Reason, Status
 from knuckle_vision.still.reader import Reader
 
@@ -30,9 +30,10 @@ from knuckle_vision.still.reader import Reader
 FIRST_SEED = HELD_OUT_SCENES + 10 * SEEDS_PER_BLOCK
 STEEPEST_DEG, LENGTHS_PX = 30, (40, 120)
 STICK_LENGTHS_PX = 100, 300  # a stick is then 10 to 40 px wide
-SCENES = 400
-PAIRS = {(0, 0): 1000, (1, 3): 1000, (3, 10): 2000}  # by the true gap in mm
-PLOTTED_PAIRS = {(0.05, 1): 200}  # nearer than any camera can call
+TRAY_BONES, TRAY_DEG, TRAY_LENGTH_PX = 4, 20, 90
+SCENES, TRAY_THROWS = 120, 300
+PAIRS = {(0, 0): 150, (1, 3): 150, (3, 10): 210}  # by the true gap in mm
+PLOTTED_PAIRS = {(0.05, 1): 40}  # nearer than any camera can call
 
 
 def _lengths_px(kind: str) -> tuple[int, int]:
@@ -60,6 +61,17 @@ def pair(gaps_mm: tuple[float, float], index: int) -> Scene:
     return replace(_photograph(rng, "pig", layout, busy=False), gap_mm=gap_mm)
 
 
+def tray_throw(index: int) -> Scene:
+    """Bones on a plain tray, from nearly above."""
+    rng, kind = Rng(FIRST_SEED + index, "measure/tray"), kinds()["astragalus"]
+    shapes = tuple(kind.shape(rng) for _ in range(TRAY_BONES))
+    spots = scatter(rng, shapes, 45)
+    layout = Layout(shapes, tuple(resting(rng, shape, spot) for shape, spot in zip(shapes, spots, strict=True)), None)
+    span_mm = float(np.ptp(spots, axis=0).max()) + 70
+    camera = aim(rng, kind, layout, span_mm, rng.uniform(0, TRAY_DEG), round(span_mm / 32 * TRAY_LENGTH_PX), 0.02, 300)
+    return photograph(rng, kind, layout, camera, busy=False, plain=True)
+
+
 def readings(
     kind: str, name: str, render: Callable[[int], Scene], count: int, keep: Path | None
 ) -> Iterator[tuple[Scene, Reading]]:
@@ -70,7 +82,7 @@ def readings(
             write_shard(path, enumerate(scenes))
         scenes = read_shard(path)
     for index, one in enumerate(scenes):
-        yield one, reader.read(develop(Rng(index, f"camera/{name}"), one.bgr))
+        yield one, reader.read((develop_well if name == "tray" else develop)(Rng(index, f"camera/{name}"), one.bgr))
 
 
 def counts(label: Label) -> bool:
@@ -85,18 +97,52 @@ def _is_at(piece: Piece, label: Label) -> bool:
     return label.could_be(np.array(centre), radius * 2)
 
 
-def measure_pieces(kind: str, count: int, keep: Path | None = None) -> Counter[str]:
+@dataclass
+class Tally:
+    counts: Counter[str] = field(default_factory=Counter)
+    found: list[tuple[float, bool]] = field(default_factory=list)  # each piece's confidence, and whether it is right
+
+
+def measure_pieces(kind: str, count: int, keep: Path | None = None) -> Tally:
     """A piece that is not found counts as wrong."""
-    tally: Counter[str] = Counter()
+    tally = Tally()
     for one, reading in readings(kind, kind, lambda index: scene(kind, index), count, keep):
-        tally["extra"] += sum(not any(_is_at(piece, label) for label in one.labels) for piece in reading.pieces)
+        tally.counts["extra"] += sum(not any(_is_at(piece, label) for label in one.labels) for piece in reading.pieces)
         for label in filter(counts, one.labels):
             piece = next((piece for piece in reading.pieces if _is_at(piece, label)), None)
             right = piece is not None and piece.value == label.value
             silent = not right and reading.status is not Status.UNSURE
-            tally.update(pieces=1, right=right, missed=piece is None, silent=silent)
-            tally["doubted"] += piece is not None and piece.doubt is not None
+            tally.counts.update(pieces=1, right=right, missed=piece is None, silent=silent)
+            if piece is not None:
+                tally.counts["doubted"] += piece.doubt is not None
+                tally.found.append((piece.confidence, right))
     return tally
+
+
+def measure_tray(count: int, keep: Path | None = None) -> Counter[str]:
+    tally: Counter[str] = Counter()
+    for one, reading in readings("astragalus", "tray", tray_throw, count, keep):
+        right = Counter(reading.values) == Counter(label.value for label in one.labels)
+        asked = reading.status is Status.UNSURE
+        tally.update(throws=1, right=right, silent=not (right or asked), asked=asked)
+    return tally
+
+
+def plot_confidence(tallies: dict[str, Tally], path: Path) -> None:
+    """For each kind, the errors left as the least confident pieces are asked about; and where knuckle stops."""
+    from matplotlib.figure import Figure
+
+    figure = Figure((9, 4.4), layout="constrained")
+    for axes, (kind, tally) in zip(figure.subplots(2, 4).flat, tallies.items(), strict=False):
+        confidence, right = np.array(sorted(tally.found)).T
+        left = 100 * np.append(np.cumsum(1 - right[::-1])[::-1], 0) / len(right)
+        asked = np.linspace(0, 100, len(left))
+        stop = np.searchsorted(confidence, Card.load(model_folders()[kind]).sure_from)
+        axes.plot(asked, left, "#3f8f6b", asked[stop], left[stop], "ko", clip_on=True)
+        axes.set(title=kind, xlim=(0, max(20, asked[stop] * 1.3)), ylim=(-0.03 * max(left[0], 1), max(left[0], 1)))
+    figure.supxlabel("Rendered pieces asked about, %")
+    figure.supylabel("Wrong and not asked about, %")
+    figure.savefig(path, dpi=100)
 
 
 @dataclass(frozen=True)
@@ -116,7 +162,7 @@ def measure_contact(gaps_mm: tuple[float, float], count: int, keep: Path | None 
     return [call(*both) for both in readings("pig", name, lambda index: pair(gaps_mm, index), count, keep)]
 
 
-def plot(calls: list[Call], path: Path) -> None:
+def plot_contact(calls: list[Call], path: Path) -> None:
     from matplotlib.figure import Figure
 
     bars = ["0", *(f"{low}-{low + 1}" for low in range(10))]
@@ -135,21 +181,26 @@ def plot(calls: list[Call], path: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("measures", nargs="*", default=[*known_kinds(), "contact"])
+    parser.add_argument("measures", nargs="*", default=[*known_kinds(), "tray", "contact"])
     parser.add_argument("--share", type=float, default=1.0, help="of the full number of scenes")
-    parser.add_argument("--plot", type=Path, help="draw the contact answers against the true gap")
+    parser.add_argument("--plots", type=Path, help="a folder that gets confidence.png and contact.png")
     parser.add_argument("--keep", type=Path, help="a folder that keeps the renders for the next run")
     options = parser.parse_args()
-    for kind in (name for name in options.measures if name != "contact"):
-        tally = measure_pieces(kind, round(SCENES * options.share), options.keep)
-        print(f"{kind}: {tally['right'] / tally['pieces']:.2%} right; {dict(tally)}")
+    tallies = {}
+    for kind in (name for name in options.measures if name not in ("tray", "contact")):
+        tallies[kind] = tally = measure_pieces(kind, round(SCENES * options.share), options.keep)
+        print(f"{kind}: {tally.counts['right'] / tally.counts['pieces']:.2%} right; {dict(tally.counts)}", flush=True)
+    if "tray" in options.measures:
+        print(f"bones on a plain tray: {dict(measure_tray(round(TRAY_THROWS * options.share), options.keep))}")
     every: list[Call] = []
     for gaps_mm, count in (PAIRS | PLOTTED_PAIRS).items() if "contact" in options.measures else ():
         every += (calls := measure_contact(gaps_mm, round(count * options.share), options.keep))
         answers, about_contact = Counter(call.answer for call in calls), sum(call.about_contact for call in calls)
         print(f"{len(calls)} pairs {gaps_mm} mm apart: {dict(answers)}; {about_contact} asks were about contact")
-    if options.plot:
-        plot(every, options.plot)
+    if options.plots and tallies:
+        plot_confidence(tallies, options.plots / "confidence.png")
+    if options.plots and every:
+        plot_contact(every, options.plots / "contact.png")
 
 
 if __name__ == "__main__":

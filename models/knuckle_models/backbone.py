@@ -1,5 +1,7 @@
 """The pretrained network that several kinds share, and the linear head by which each of them reads it."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -8,10 +10,10 @@ from knuckle_models.card import Card
 from knuckle_models.classifier import STATES, Classifier, Verdicts, cut_square, softmax
 from knuckle_models.runtime import Array, Network
 
-CROP_PX, CROP_MARGIN = 128, 1.45  # the margin shows enough of a neighbour to judge whether it touches
+CROP_PX, CROP_MARGIN = 96, 1.45  # the margin shows enough of a neighbour to judge whether it touches
 BATCH = 4  # more at once take more memory, and are no faster
 FEATURES = 256
-MASK_PX, MAP_PX = 64, 32  # the sides of the silhouettes, and of the other maps
+MASK_PX, MAP_PX = 48, 24  # the sides of the silhouettes, and of the other maps
 HEIGHT_UNIT_MM = 10.0
 GAPS = ("piggyback", "touching", "under 1 mm", "1 to 3 mm", "3 to 6 mm", "over 6 mm")
 # The channels of the output "maps": the logits of the piece's own silhouette and of its neighbours', for each quarter
@@ -49,6 +51,16 @@ class Head(Classifier):
         slants = ups[np.arange(len(crops)), values.argmax(1), :2]
         chances = softmax(values / self.card.temperature)
         return Verdicts(chances, softmax(states), outputs["features"], slants, ups, outputs["maps"], outputs["gaps"])
+
+
+def shipped_classifier(folder: Path, backbone: Callable[[], Backbone], threads: int | None = None) -> Classifier:
+    """`backbone` is called only if the kind needs it."""
+    if (card := Card.load(folder)).head:
+        return Head(card, backbone())
+    classifier = Classifier(folder, threads)
+    if card.seconded:
+        classifier.second = Head(replace(card, head=True), backbone())
+    return classifier
 
 
 def cut_view(bgr: Array, centre: Array, diameter: float) -> Array:

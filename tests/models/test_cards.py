@@ -6,6 +6,8 @@ import cv2
 import numpy as np
 import pytest
 
+from knuckle_models import backbone
+from knuckle_models.backbone import Backbone, Head
 from knuckle_models.card import (
     CARD_FILE,
     FORMAT,
@@ -28,9 +30,11 @@ def test_the_kinds_that_ship():
 
 @pytest.mark.parametrize("kind", known_kinds())
 def test_the_rules_accept_just_the_values_that_a_model_gives(kind):
-    classifier = Classifier(model_folders()[kind], threads=1)
+    card = Card.load(model_folders()[kind])
+    classifier = Head(card, Backbone(SHIPPED / "backbone", 1)) if card.head else Classifier(model_folders()[kind], 1)
+    side_px = backbone.CROP_PX if card.head else CROP_PX
     assert set(classifier.card.values) == set(VALUES[kind])
-    assert classifier(np.zeros((2, CROP_PX, CROP_PX, 3), np.uint8)).values.shape == (2, len(VALUES[kind]))
+    assert classifier(np.zeros((2, side_px, side_px, 3), np.uint8)).values.shape == (2, len(VALUES[kind]))
 
 
 @pytest.mark.parametrize("name", model_folders())

@@ -8,17 +8,24 @@ from onnx import TensorProto, helper
 from scripts import benchmark, measure_renders
 
 
-def test_most_rendered_pigs_and_bones_are_read():
+def test_most_rendered_pigs_and_bones_are_read(tmp_path):
     for kind in "pig", "astragalus":
         tally = measure_renders.measure_pieces(kind, 20)
-        assert tally["right"] > 0.7 * tally["pieces"] > 10
+        assert tally.counts["right"] > 0.85 * tally.counts["pieces"] > 10
+        measure_renders.plot_confidence({kind: tally}, tmp_path / f"{kind}.png")
+        assert (tmp_path / f"{kind}.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_bones_on_a_plain_tray_are_read():
+    tally = measure_renders.measure_tray(5)
+    assert tally["right"] == tally["throws"] == 5
 
 
 def test_pigs_that_lie_well_apart_are_never_a_sure_oinker(tmp_path):
     calls = measure_renders.measure_contact((3, 10), 20)
     answers = {call.answer for call in calls}
     assert "apart" in answers and "touching" not in answers
-    measure_renders.plot(calls, tmp_path / "plot.png")
+    measure_renders.plot_contact(calls, tmp_path / "plot.png")
     assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
 
 

@@ -1,6 +1,7 @@
 """Rendering and training, on a tiny scale."""
 
 import json
+from itertools import islice
 
 import cv2
 import numpy as np
@@ -14,14 +15,17 @@ from knuckle_models.card import MODEL_FILE, MODELS_VARIABLE, SHIPPED, Card, mode
 from knuckle_models.runtime import Network
 from knuckle_training.kinds import kinds
 from knuckle_training.randomness import SEEDS_PER_BLOCK, Rng
-from knuckle_training.recipe import MOST_SEED, SCENES_PER_SEED, Recipe
+from knuckle_training.recipe import HEADS, MOST_SEED, SCENES_PER_SEED, Part, Recipe
+from knuckle_training.render.generators.closeups import render_closeup
 from knuckle_training.render.generators.pairs import pair_layout, true_gap_mm
 from knuckle_training.render.generators.shards import read_shard, render_shards
 from knuckle_training.render.generators.stills import render_scene
+from knuckle_training.render.geometry import unit
 from knuckle_training.train import crops
 from knuckle_training.train.loop import Trainer
 from knuckle_training.train.networks import ClassifierNet
 from knuckle_training.train.onnx_files import restore
+from knuckle_training.train.views import View, view_samples
 from knuckle_vision.still.reader import Reader
 
 
@@ -42,7 +46,7 @@ def test_a_seed_names_one_scene():
 
 @pytest.mark.parametrize("scenes", [10, 4000, 50_000])
 def test_a_recipes_scenes_are_all_different_and_all_its_own(scenes, tmp_path):
-    seeds = [seed for run in Recipe("d6", tmp_path, tmp_path, MOST_SEED, scenes=scenes).scene_seeds() for seed in run]
+    seeds = [seed for run in Recipe("d6", tmp_path, tmp_path, MOST_SEED).scene_seeds(Part(scenes)) for seed in run]
     assert len(seeds) == len(set(seeds)) == scenes
     assert {seed // SCENES_PER_SEED for seed in seeds} == {MOST_SEED}
     assert len({seed // SEEDS_PER_BLOCK for seed in seeds}) == {10: 1, 4000: 8, 50_000: 25}[scenes]
@@ -51,7 +55,7 @@ def test_a_recipes_scenes_are_all_different_and_all_its_own(scenes, tmp_path):
 def test_scenes_come_back_from_disk_as_they_were(tmp_path):
     (shard,) = render_shards(tmp_path, "d6", [range(7, 8)])
     (stored,), fresh = read_shard(shard), render_scene("d6", 7)
-    assert stored.picture == fresh.picture
+    assert stored.picture == fresh.picture and (stored.ids == fresh.ids).all()
     assert [label.value for label in stored.labels] == [label.value for label in fresh.labels] != []
 
 
@@ -60,7 +64,7 @@ def test_a_pair_of_pigs_has_the_gap_that_was_asked_for(gap_mm):
     assert true_gap_mm(pair_layout(Rng(3), gap_mm)) == pytest.approx(gap_mm, abs=0.06)
 
 
-@pytest.mark.parametrize("name", ["segmenter", "d6", "d4", "stick/segmenter", "contact"])
+@pytest.mark.parametrize("name", [name for name in model_folders() if name not in HEADS] + ["stick/segmenter"])
 def test_train_writes_a_model_that_the_reader_loads(name, runs, monkeypatch):
     result = train(name, "--out", runs)
     assert result.exit_code == 0, result.output
@@ -69,6 +73,25 @@ def test_train_writes_a_model_that_the_reader_loads(name, runs, monkeypatch):
     assert Card.load(runs / name).runs[0]["command"].startswith(f"knuckle train {name} --seed 0 --steps 2")
     monkeypatch.setenv(MODELS_VARIABLE, str(runs))
     assert Reader("d6,d4,pig,stick", threads=1).read(np.zeros((64, 64, 3), np.uint8)).status in ("empty", "unsure")
+
+
+@pytest.mark.parametrize("name", ["pig", "astragalus", "contact"])
+def test_what_the_backbone_reads_is_trained_with_it(name, tmp_path):
+    assert Recipe.usual(name, tmp_path) == Recipe.usual("backbone", tmp_path)
+
+
+def test_a_crops_silhouette_and_ups_follow_it_as_it_is_turned():
+    scene = render_closeup("pig", 3)
+    (label,) = scene.labels
+    samples = [View(*parts) for parts in islice(view_samples(Rng(0), ["pig"], [scene]), 30)]
+    for view in (view for view in samples if view.state == 0):
+        own = view.geometry[-1] > 0
+        assert (view.masks[0, ::2, ::2][own] > 127).mean() > 0.8
+        # The pig's own points lie in the crop just as its ups do: where a trotter's up leans, its back is.
+        places, points = np.argwhere(own)[:, ::-1], view.geometry[:3, own].T.astype(float)
+        axes = np.linalg.lstsq(points - points.mean(0), places - places.mean(0), rcond=None)[0]
+        assert unit(axes[2]) @ unit(view.ups[3, :2]) > 0.9
+    assert np.hypot(*label.ups[3][:2]) > 0.3 and sum(view.state == 0 for view in samples) > 10
 
 
 def test_real_photos_are_credited_in_the_card(runs, tmp_path):

@@ -3,10 +3,8 @@ import pytest
 
 from knuckle_models.card import Card
 from knuckle_models.classifier import STATES
-from knuckle_models.contact import GAPS, Chances
 from knuckle_models.segmenter import RAYS
 from knuckle_vision.detection import Detection
-from knuckle_vision.still.contact import judge_contact, may_have_a_mate
 from knuckle_vision.still.examiner import Candidate
 from knuckle_vision.still.judging import sift, to_pieces
 
@@ -51,44 +49,14 @@ def test_what_may_or_may_not_be_a_piece_raises_a_doubt():
     assert sift([die, candidate(score=0.3, none=0.99)]) == ([die], False)
 
 
-class Gaps:
-    """A contact model that always gives the same chances."""
-
-    card = Card("contact", "contact", "", sure_from=0.95, apart_from=0.95)
-
-    def __init__(self, chances):
-        self._chances = np.array([chances.get(gap, 0.0) for gap in GAPS])
-
-    def __call__(self, crops):
-        return Chances.of(np.tile(self._chances, (len(crops), 1)))
+def test_an_expected_count_settles_what_is_doubtful():
+    die, doubtful = candidate(100), candidate(score=0.5, none=0.6)
+    assert sift([die, doubtful], count=1) == ([die], False)
+    assert sift([die, doubtful], count=2) == ([die, doubtful], False)
+    assert [piece.doubt for piece in to_pieces([die, doubtful], SIZE_WH, counted=True)] == [None, None]
 
 
-@pytest.mark.parametrize(
-    ("chances", "answer"),
-    [
-        ({"3 to 6 mm": 1.0}, ("apart", True)),
-        ({"1 to 3 mm": 0.8, "touching": 0.2}, ("apart", False)),
-        ({"1 to 3 mm": 0.2, "touching": 0.8}, ("touching", False)),
-        ({"touching": 1.0}, ("touching", True)),
-        ({"touching": 0.8, "piggyback": 0.2}, ("touching", False)),
-        ({"piggyback": 1.0}, ("piggyback", False)),
-    ],
-)
-def test_only_clear_contact_goes_without_a_question(chances, answer):
-    assert judge_contact(Gaps(chances), np.zeros((480, 640, 3), np.uint8), [detection(100), detection(140)]) == answer
-
-
-def test_distant_pigs_are_apart_whatever_the_network_would_say():
-    assert judge_contact(
-        Gaps({"touching": 1.0}), np.zeros((480, 640, 3), np.uint8), [detection(100), detection(400)]
-    ) == ("apart", True)
-
-
-@pytest.mark.parametrize(
-    ("other", "expected"),
-    [(detection(335), True), (detection(305), False), (detection(400), False), (detection(325, diameter=20), False)],
-    ids=["against it", "itself again", "well away", "its ear"],
-)
-def test_a_lone_pig_may_be_two_if_something_of_its_size_lies_against_it(other, expected):
-    pig = detection(300)
-    assert may_have_a_mate(pig, [pig, other]) == expected
+def test_an_expected_count_neither_drops_a_sure_piece_nor_invents_one():
+    dice, nothing = [candidate(100), candidate(200)], candidate(score=0.3, none=0.99)
+    assert sift(dice, count=1) == (dice, False)
+    assert sift([*dice, nothing], count=3) == (dice, False)

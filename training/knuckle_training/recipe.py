@@ -1,28 +1,79 @@
 """What to train, from what, and for how long."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from knuckle_models.card import SEGMENTER
+from knuckle_models.card import BACKBONE, SEGMENTER
 from knuckle_training.randomness import SEEDS_PER_BLOCK
 
-CONTACT = "contact"
-BLOCKS_PER_SEED, RUN = 25, 500
+PAIRS, TABLES, CLOSE = "pairs", "tables", "-close"  # subjects, besides the kinds; the last follows a kind's name
+POSED = "pig", "astragalus"
+HEADS = POSED  # the kinds that the backbone reads alone; the others have a small network too
+BLOCKS_PER_SEED = 25
 SCENES_PER_SEED = BLOCKS_PER_SEED * SEEDS_PER_BLOCK
 MOST_SEED = 9999
 HELD_OUT_SCENES = (MOST_SEED + 1) * SCENES_PER_SEED  # scene seeds from here on are never trained on
 
 
 @dataclass(frozen=True)
+class Part:
+    """One subject's part in a model's training."""
+
+    scenes: int
+    run: int = 500  # how many come from one block of seeds; a block's moulds and patterns take up to a minute to make
+    weight: float = 1.0  # how often each of its scenes is drawn
+
+
+@dataclass(frozen=True)
+class Plan:
+    steps: int
+    rate: float
+    parts: Mapping[str, Part]  # by subject; `Recipe.scenes` counts the first
+
+
+_PIGS = {PAIRS: Part(8750, 1750), f"pig{CLOSE}": Part(1250, 250), "pig": Part(750, 250)}
+_BONES = {f"astragalus{CLOSE}": Part(3750, 1250), "astragalus": Part(750, 250)}
+_DICE = {"d6": Part(1500), f"d6{CLOSE}": Part(2000), TABLES: Part(2500, 1000)}
+_RARE = {"d4": Part(750, 750), "stick": Part(750, 750), "poker": Part(1000), "tessera": Part(500), "ur": Part(750, 750)}
+
+_EVERY = {"d6": _DICE["d6"], "pig": _PIGS["pig"], "astragalus": _BONES["astragalus"]} | _RARE  # with clutter and hands
+
+
+def _weighted(parts: Mapping[str, Part], weight: float) -> dict[str, Part]:
+    return {subject: replace(part, weight=weight) for subject, part in parts.items()}
+
+
+PLANS = {
+    BACKBONE: Plan(11_000, 0.0015, _PIGS | _weighted(_BONES, 0.75) | _weighted(_DICE | _RARE, 0.5)),
+    SEGMENTER: Plan(
+        4500,
+        0.0015,
+        _DICE
+        | _weighted(_PIGS | _BONES, 0.25)
+        | _weighted({"d6": _DICE["d6"], "stick": _RARE["stick"]}, 2.5)
+        | _weighted({kind: part for kind, part in _EVERY.items() if kind not in ("d6", "stick")}, 1.25),
+    ),
+    "d6": Plan(2500, 0.0007, _weighted(_EVERY, 0.25) | _DICE),
+}
+
+
+def plan_for(name: str) -> Plan:
+    """A kind with no plan of its own learns from its own scenes, bare tables, and a few of each other kind."""
+    kind, _, segmenter = name.partition("/")
+    others = {} if segmenter else {other: Part(125) for other in ("d6", *POSED, *_RARE) if other != kind}
+    return PLANS.get(name) or Plan(8000, 0.004, {kind: Part(4000), TABLES: Part(750)} | others)
+
+
+@dataclass(frozen=True)
 class Recipe:
-    name: str  # a kind, SEGMENTER, CONTACT, or "KIND/segmenter" for a kind's own
+    name: str  # BACKBONE, SEGMENTER, a kind with a network of its own, or "KIND/segmenter"
     out: Path
     scene_folder: Path
     seed: int = 0
     steps: int = 8000
-    scenes: int = 16_000
+    scenes: int = 4000
     rate: float = 0.004
     real: Path | None = None
     hold_out: str | None = None  # a source of the real photos that only fits the confidence
@@ -30,18 +81,29 @@ class Recipe:
     start_from: Path | None = None
     threads: int = 1
 
-    def scene_seeds(self, share: float = 1.0) -> Iterator[range]:
-        """A run from each block in turn. From one block alone, a model learns its patterns and makes by heart."""
-        count = max(1, round(self.scenes * share))
-        for done in range(0, count, RUN):
-            lap, block = divmod(done // RUN, BLOCKS_PER_SEED)
-            first = self.seed * SCENES_PER_SEED + block * SEEDS_PER_BLOCK + lap * RUN
-            yield range(first, first + min(RUN, count - done))
+    @classmethod
+    def usual(cls, name: str, folder: Path) -> "Recipe":
+        """With its plan's figures. The name of a head, or "contact", stands for the backbone."""
+        name = BACKBONE if name in (*HEADS, "contact") else name
+        plan = plan_for(name)
+        return cls(
+            name, folder / name, folder / "scenes", 0, plan.steps, next(iter(plan.parts.values())).scenes, plan.rate
+        )
 
     @property
-    def found_kind(self) -> str | None:
-        """The kind whose own segmenter this is."""
-        return self.name.removesuffix(f"/{SEGMENTER}") if self.name.endswith(f"/{SEGMENTER}") else None
+    def parts(self) -> dict[str, Part]:
+        """The plan's, in proportion to `scenes`."""
+        parts = plan_for(self.name).parts
+        scale = self.scenes / next(iter(parts.values())).scenes
+        scaled = {subject: replace(part, scenes=round(part.scenes * scale)) for subject, part in parts.items()}
+        return {subject: part for subject, part in scaled.items() if part.scenes}
+
+    def scene_seeds(self, part: Part) -> Iterator[range]:
+        """A run from each block in turn. From one block alone, a model learns its patterns and makes by heart."""
+        run = max(part.run, -(-part.scenes // BLOCKS_PER_SEED))
+        for block, done in enumerate(range(0, part.scenes, run)):
+            first = self.seed * SCENES_PER_SEED + block * SEEDS_PER_BLOCK
+            yield range(first, first + min(run, part.scenes - done, SEEDS_PER_BLOCK))
 
     @property
     def checkpoint(self) -> Path:

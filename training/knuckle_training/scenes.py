@@ -1,6 +1,7 @@
 """A picture with its labels, rendered or real, as training sees it."""
 
 import math
+import zlib
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -15,6 +16,10 @@ from knuckle_vision.slender import long_axis
 
 Array = NDArray[Any]
 ASKEW = math.radians(12)  # a crop turned further from a slender piece loses its ends
+GEOMETRY_MM, FURTHEST_GAP_MM = 40.0, 5.0  # what 255 stands for in `Scene.geometry`
+POINT, HEIGHT, GAP = slice(0, 3), 3, 4  # its channels
+
+Vector = tuple[float, float, float]
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,8 @@ class Label:
     view_deg: float = 0.0  # how far off vertical the camera sees it
     slant: tuple[float, float] | None = None  # the way that its top faces, as `Verdicts.slants` has it
     numerals: tuple[tuple[float, float, int], ...] = ()  # x, y and value of those of `Markings.numerals` that show
+    id: int = 0  # what `Scene.ids` holds where it shows
+    ups: tuple[Vector, ...] = ()  # for each of the kind's values, the way that is up if it shows, as in `Verdicts.ups`
 
     @cached_property
     def circle(self) -> tuple[Array, float]:
@@ -62,6 +69,18 @@ class Scene:
     complete: bool = True  # whether every piece in it has a label
     gap_mm: float | None = None  # between the two pieces of a pair
     piggyback: bool = False
+    packed_ids: bytes | None = None
+    packed_geometry: bytes | None = None
+
+    @property
+    def ids(self) -> Array | None:
+        """The `Label.id` at each pixel of a render, or 0."""
+        return None if self.packed_ids is None else unpack_square(self.packed_ids, 1)[..., 0]
+
+    @property
+    def geometry(self) -> Array | None:
+        """For every second pixel of a piece: its POINT on the piece, its HEIGHT, and the GAP to the other of a pair."""
+        return None if self.packed_geometry is None else unpack_square(self.packed_geometry, 5)
 
     @property
     def bgr(self) -> Array:
@@ -77,6 +96,15 @@ class Scene:
 def encode_picture(bgr: Array) -> bytes:
     full_colour = cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444
     return cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, 92, *full_colour])[1].tobytes()
+
+
+def pack_square(layers: Array) -> bytes:
+    return zlib.compress(layers.tobytes(), 1)
+
+
+def unpack_square(packed: bytes, channels: int) -> Array:
+    values = np.frombuffer(zlib.decompress(packed), np.uint8)
+    return values.reshape(math.isqrt(len(values) // channels), -1, channels)
 
 
 def encode_mask(mask: Array) -> bytes | None:

@@ -20,9 +20,20 @@ def develop(rng: Rng, bgr: Array, harshness: float = 1.0) -> Array:
         amount = rng.uniform(0.2, 1.3) * harshness
         bgr = cv2.addWeighted(bgr, 1 + amount, cv2.GaussianBlur(bgr, (0, 0), rng.uniform(0.7, 2)), -amount, 0)
     if rng.flip(0.55 * harshness):
-        packed = cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, rng.randint(35, 95)])[1]
-        bgr = np.asarray(cv2.imdecode(packed, cv2.IMREAD_COLOR))
+        bgr = _compressed(bgr, rng.randint(35, 95))
     return bgr
+
+
+def develop_well(rng: Rng, bgr: Array) -> Array:
+    """Pass a picture through a good camera, in good light."""
+    gains = np.exp(rng.numpy.normal(0, 0.04, 3)) * rng.uniform(0.75, 1.1) / max(float(bgr[::3, ::3].max()) / 255, 0.5)
+    bgr = cv2.LUT(bgr, (np.minimum(_LEVELS * gains, 1) ** rng.spread(0.8, 1.3) * 255).astype(np.uint8)[None])
+    bgr = cv2.GaussianBlur(bgr, (3, 3), rng.uniform(0.3, 0.8))
+    return _compressed(bgr, rng.randint(70, 95)) if rng.flip(0.3) else add_noise(rng, bgr, rng.uniform(0, 3))
+
+
+def _compressed(bgr: Array, quality: int) -> Array:
+    return np.asarray(cv2.imdecode(cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, quality])[1], cv2.IMREAD_COLOR))
 
 
 def expose(rng: Rng, bgr: Array) -> Array:

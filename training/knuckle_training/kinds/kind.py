@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -23,6 +23,7 @@ class Shape:
     hulls: tuple[Array, ...]  # convex parts, as points, that collide in its place
     ups: Mapping[Value, Array]  # for each value, the direction that points up when it shows
     scale: float = 1.0  # mesh and hull units to mm
+    mirrored: bool = field(default=False, kw_only=True)  # in x, from the usual one of its kind
 
     @property
     def radius_mm(self) -> float:
@@ -54,11 +55,12 @@ class Kind:
     cocked_deg: float  # tilted further than this, a piece is cocked
     steepest_view_deg: float  # seen from further off vertical, it cannot be read
     mirrors: bool  # whether its mirror image shows the same value
+    matching_share: float = 0.35  # of scenes, in which pieces of one mould have one colour too
+    posed: bool = False  # it is told by its whole shape, so the backbone learns its heights and every value's up
     flat_topped: bool = False  # whether its slant shows well enough to tell when it leans
     twin: str | None = None  # a kind with some of the same faces, so that neither can learn to turn the other down
     like_pips: tuple[Value, ...] = ()  # faces that some makes draw as dots, which no other cube may learn to turn down
     upright_from_deg: float = ANY_ROLL_DEG  # from this tilt on, a camera is taken to be held upright
-    scene_share: float = 0.25  # of the scenes that a recipe asks for, how many this kind needs
     top_power: float = 6  # how strictly its top, which must be in view, is only what faces straight up
     crosses: bool = False  # it is long and thin, along x, and can be read lying over or under another
     # The mean and spread of the log of a found diameter over the true one: a segmenter cuts off corners and legs.

@@ -17,6 +17,7 @@ from knuckle_training.render.material import Layer, Markings
 from knuckle_training.render.mesh import Mesh
 from knuckle_training.render.patterns import SIDE, draw_pattern
 from knuckle_training.render.stage import Stage, Thing
+from knuckle_training.scenes import GEOMETRY_MM
 
 SHADOW_SIDE = 384
 SKY_SOFTNESS = 0.9
@@ -31,13 +32,26 @@ _SAMPLERS = (
     "pattern2",
     "ink_map",
     "relief_map",
+    "print_map",
 )
 _UNMARKED = Markings(np.zeros((6, 1, 1, 2)), np.zeros((6, 1, 1, 3)))
 
 
 def draw(stage: Stage) -> tuple[Array, Array]:
     """The stage as a BGR picture, and the id of the thing at each pixel."""
-    return _painter(os.getpid()).draw(stage)
+    pixels = _read(_painter(os.getpid()).draw(stage), 0)
+    return pixels[..., :3].copy(), pixels[..., 3].copy()
+
+
+def draw_with_geometry(stage: Stage) -> tuple[Array, Array, Array]:
+    """As `draw`, and for each pixel its point on its mesh and its height, in the bytes of `Scene.geometry`."""
+    target = _painter(os.getpid()).draw(stage)
+    pixels = _read(target, 0)
+    return pixels[..., :3].copy(), pixels[..., 3].copy(), _read(target, 1)
+
+
+def _read(target: Any, attachment: int) -> Array:
+    return np.frombuffer(target.read(components=4, attachment=attachment), np.uint8).reshape(*target.size[::-1], 4)
 
 
 @cache
@@ -78,31 +92,30 @@ class _Painter:
         )
         self._shadows = [self._shadow_buffer() for _ in range(3)]
 
-    def draw(self, stage: Stage) -> tuple[Array, Array]:
+    def draw(self, stage: Stage) -> Any:
         self._light(stage)
         size_wh = stage.camera.size_wh
-        target = self._keep(size_wh, lambda: self._gl.simple_framebuffer(size_wh))
+        target = self._keep(size_wh, lambda: self._picture_buffer(size_wh))
         target.use()
         target.clear()
         for thing in (*stage.things, stage.floor):
             self._paint(thing)
-        pixels = np.frombuffer(target.read(components=4), np.uint8).reshape(size_wh[1], size_wh[0], 4)
-        return pixels[..., :3].copy(), pixels[..., 3].copy()
+        return target
 
     def _light(self, stage: Stage) -> None:
         camera, lighting = stage.camera, stage.lighting
         span_mm = camera.span_mm * max(1, camera.size_wh[1] / camera.size_wh[0]) * 1.7
         depth_mm = span_mm * 2 + 600
         to_shadow = []
-        for buffer, position in zip(self._shadows, [*(lamp.position for lamp in lighting.lamps), None], strict=True):
-            toward = UP if position is None else unit(position - camera.target)
+        for buffer, lamp in zip(self._shadows, [*lighting.lamps, None], strict=True):
+            toward = UP if lamp is None else unit(lamp.position - camera.target)
             matrix = np.diag([2 / span_mm, 2 / span_mm, 2 / depth_mm, 1]) @ looking(
                 camera.target, camera.target - toward
             )
             to_shadow.append(_matrix(matrix))
             buffer.use()
             buffer.clear()
-            for thing in stage.things:
+            for thing in stage.things if lamp is None or any(lamp.colour) else ():
                 self._depth["all"].write(_matrix(matrix @ thing.pose))
                 self._vertices(thing.mesh, self._depth).render()
         for slot, buffer in enumerate(self._shadows):
@@ -121,6 +134,7 @@ class _Painter:
                 to_shadow=b"".join(to_shadow),
                 shadow_span_mm=span_mm,
                 shadow_depth_mm=depth_mm,
+                geometry_mm=GEOMETRY_MM,
                 shade_map=_layer_map(lighting.shade),
             )
 
@@ -153,6 +167,11 @@ class _Painter:
                 clear=material.clear,
                 half_mm=thing.mesh.points.max() * scale,
             )
+        else:
+            _set(program, printed=material.print is not None)
+            if material.print is not None:
+                texture = self._gl.texture(material.print.shape[:2], 4, material.print.tobytes())
+                texture.use(_SAMPLERS.index("print_map"))
         self._vertices(thing.mesh, program).render()
 
     def _program(self, defines: str) -> Any:
@@ -162,6 +181,10 @@ class _Painter:
             if program.get(name, None) is not None:
                 program[name] = slot
         return program
+
+    def _picture_buffer(self, size_wh: tuple[int, int]) -> Any:
+        layers = [self._gl.renderbuffer(size_wh) for _ in range(2)]
+        return self._gl.framebuffer(layers, self._gl.depth_renderbuffer(size_wh))
 
     def _shadow_buffer(self) -> Any:
         depths = self._gl.depth_texture((SHADOW_SIDE, SHADOW_SIDE))
@@ -180,7 +203,7 @@ class _Painter:
     def _pattern(self, layer: Layer) -> Any:
         def upload() -> Any:
             texture = self._gl.texture((SIDE, SIDE), 1, draw_pattern(layer.family, layer.seed).tobytes())
-            texture.build_mipmaps()
+            texture.build_mipmaps(max_level=4)
             texture.filter = moderngl.LINEAR_MIPMAP_NEAREST, moderngl.LINEAR
             return texture
 

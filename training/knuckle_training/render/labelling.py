@@ -1,15 +1,16 @@
 """Works out what a drawn stage shows of each piece."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import cv2
 import numpy as np
+from scipy.spatial import cKDTree
 
 from knuckle_training.kinds.kind import Kind, Shape
 from knuckle_training.render.geometry import Array, looking, moved, unit
 from knuckle_training.render.stage import Camera, Thing
-from knuckle_training.scenes import Label
+from knuckle_training.scenes import FURTHEST_GAP_MM, GEOMETRY_MM, POINT, Label
 
 CLEARLY_HIDDEN, CLEARLY_IN_VIEW = 0.25, 0.07  # shares of a piece's top that are covered
 STACKED_MM = 4.0  # a piece whose lowest point is higher lies on something
@@ -43,9 +44,13 @@ def label(kind: Kind, shape: Shape, thing: Thing, camera: Camera, ids: Array, he
     legible = visible > 0.7 - spare and tilt_deg < kind.cocked_deg * 1.5 and view_deg < kind.steepest_view_deg
     outline = cv2.convexHull(camera.pixels(moved(shape.mesh.points, thing.pose)).astype(np.float32))
     outline = cv2.approxPolyDP(outline, 0.4, True).reshape(-1, 2)
-    slant = _slant(thing.pose[:3, :3] @ shape.nearest_rest(thing.pose)[1], thing.pose[:3, 3], camera)
+    rests = {**shape.ups, value: shape.nearest_rest(thing.pose)[1]}
+    to_view = view_axes(thing.pose[:3, 3], camera) @ thing.pose[:3, :3]
+    ups = {own: tuple(unit(to_view @ up).round(3).tolist()) for own, up in rests.items()}
+    slant, in_order = ups[value][:2], tuple(ups[own] for own in kind.values if own in ups)
     numerals = tuple(_numerals(thing, camera, ids))
-    return Label(kind.name, value if legible else None, outline, state, visible, view_deg, slant, numerals)
+    shown = value if legible else None
+    return Label(kind.name, shown, outline, state, visible, view_deg, slant, numerals, thing.id, in_order)
 
 
 def _numerals(thing: Thing, camera: Camera, ids: Array) -> Iterator[tuple[float, float, int]]:
@@ -57,9 +62,25 @@ def _numerals(thing: Thing, camera: Camera, ids: Array) -> Iterator[tuple[float,
             yield round(x, 1), round(y, 1), int(numeral.text)
 
 
-def _slant(facing: Array, spot: Array, camera: Camera) -> tuple[float, float]:
-    """How far a direction points right and down, for a camera turned to look straight at the spot."""
+def view_axes(spot: Array, camera: Camera) -> Array:
+    """Right, down and toward the camera, as rows, for a camera turned to look straight at the spot."""
     right, down, _ = looking(camera.eye, camera.target, camera.roll)[:3, :3]
     ray = unit(spot - camera.eye)
-    x, y = unit([np.cross(down, ray), np.cross(ray, right)]) @ unit(facing)
-    return round(float(x), 3), round(float(y), 3)
+    return unit([np.cross(down, ray), np.cross(ray, right), -ray])
+
+
+def piece_geometry(shapes: Sequence[Shape], pieces: Sequence[Thing], ids: Array, drawn: Array, pair: bool) -> Array:
+    """`Scene.geometry`, from what was drawn."""
+    ids, drawn = ids[::2, ::2], drawn[::2, ::2]
+    geometry = np.zeros((*ids.shape, 5), np.uint8)
+    for shape, piece, other in zip(shapes, pieces, reversed(pieces), strict=False):
+        own = drawn[ids == piece.id].astype(np.float32)
+        gaps_mm = np.full(len(own), np.inf)
+        if pair:
+            tree = cKDTree(moved(other.mesh.points, other.pose), balanced_tree=False)
+            world = moved((own[:, POINT] / 255 - 0.5) * GEOMETRY_MM, piece.pose)
+            gaps_mm = tree.query(world, distance_upper_bound=FURTHEST_GAP_MM)[0]
+        if shape.mirrored:
+            own[:, 0] = 255 - own[:, 0]
+        geometry[ids == piece.id] = np.column_stack([own, np.minimum(gaps_mm / FURTHEST_GAP_MM, 1) * 255])
+    return geometry

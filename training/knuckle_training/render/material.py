@@ -1,7 +1,7 @@
 """What things are made of. Colours are RGB from 0 to 1, as a screen shows them."""
 
 import colorsys
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -60,6 +60,7 @@ class Material:
     second_ink: Colour = BLACK
     ink_shine: float = 0.1
     markings: Markings | None = None
+    print: Array | None = field(default=None, compare=False)  # RGBA, over the top of a mesh that runs from -1 to 1
 
 
 def texel_points(side: int) -> Array:
@@ -112,6 +113,22 @@ def dull(rng: Rng) -> Colour:
 
 def any_colour(rng: Rng) -> Colour:
     return rng.choice([pale, dark, vivid, timber, dull])(rng)
+
+
+def plain_surface(rng: Rng) -> Material:
+    """Felt, leather, cork or laminate: one colour, with a fine grain."""
+    base = any_colour(rng)
+    grain = shaded(base, rng.choice([0.5, 0.7, 1.5]))
+    return Material(
+        base,
+        (
+            Layer.random(rng, "grain", rng.spread(50, 400), grain, rng.uniform(0, 0.7)),
+            Layer.random(rng, "clouds", rng.spread(80, 400), varied(rng, base, 0.1), rng.random()),
+            Layer.random(rng, "grain", rng.spread(40, 150), BLACK, rng.spread(0.02, 0.2)),
+        ),
+        shine=rng.spread(0.005, 0.5),
+        sharpness=rng.spread(5, 100),
+    )
 
 
 def surface(rng: Rng, scale_mm: float) -> Material:

@@ -1,11 +1,13 @@
 """What else lies on a table: the top itself, trays, cups and clutter."""
 
 import math
+from dataclasses import replace
 from functools import cache, lru_cache
 
 import numpy as np
 
 from knuckle_training.randomness import Rng
+from knuckle_training.render import artwork
 from knuckle_training.render import material as look
 from knuckle_training.render.geometry import UP, Array, place, turn
 from knuckle_training.render.material import Layer, Material
@@ -84,8 +86,32 @@ def plastic(rng: Rng) -> Material:
     return Material(look.any_colour(rng), (decoration,), shine=rng.spread(0.03, 0.9), sharpness=rng.spread(8, 300))
 
 
+def printed_sheet(rng: Rng, at: Array, half_mm: float) -> tuple[Thing, list[tuple[Array, float]]]:
+    """A game board, keyboard, score card or page; and the place and size of each thing on it that is like a piece."""
+    picture, spots = rng.choice([artwork.board, artwork.keyboard, artwork.score_card, artwork.page])(rng)
+    pose = place((*at[:2], 0.03), turn(UP, rng.angle()), half_mm)
+    thing = Thing(_SQUARE, replace(look.plain_surface(rng), print=picture), pose)
+    return thing, [(pose[:3] @ (x, -y, 0, 1), size * half_mm) for x, y, size in spots]
+
+
+def lookalike(rng: Rng, at: Array) -> Thing:
+    """A button, counter, domino, key or lettered tile."""
+    colour = look.pale(rng) if rng.flip(0.5) else look.any_colour(rng)
+    draw = rng.weighted({artwork.button: 3, artwork.domino: 3, artwork.lettered: 1.5, artwork.counter: 1})
+    material = Material(colour, shine=rng.spread(0.02, 0.7), sharpness=rng.spread(10, 300), print=draw(rng, colour))
+    heading, radius_mm, height_mm = turn(UP, rng.angle()), rng.uniform(6, 12), rng.spread(0.3, 3.5)
+    if draw in (artwork.button, artwork.counter):
+        return Thing(
+            turned(rng.choice(["coin", "cap"])), material, place(at, heading, (radius_mm, radius_mm, height_mm))
+        )
+    half_mm = radius_mm * (2 if draw is artwork.domino else 1), radius_mm, height_mm
+    return Thing(_slab(), material, place(at + UP * height_mm, heading, half_mm))
+
+
 def clutter(rng: Rng, at: Array) -> Thing:
     """A coin, cap, pencil, phone or the like."""
+    if rng.flip(0.4):
+        return lookalike(rng, at)
     name, heading = rng.choice([*_SIZES_MM, "pen", "pen", "slab", "slab"]), turn(UP, rng.angle())
     if name == "slab":
         width_mm = rng.spread(5, 35)

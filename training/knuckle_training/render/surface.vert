@@ -1,6 +1,6 @@
 uniform mat4 camera, pose;
 in vec3 point, normal, paint;
-out vec3 world, local, world_normal, painted;
+out vec3 world, local, world_normal, painted, unscaled;
 
 void main() {
     vec3 scale = vec3(length(pose[0].xyz), length(pose[1].xyz), length(pose[2].xyz));
@@ -8,5 +8,6 @@ void main() {
     world = (pose * vec4(point, 1)).xyz;
     world_normal = normalize(mat3(pose) * (normal / (scale * scale)));
     painted = paint;
+    unscaled = point;
     gl_Position = camera * vec4(world, 1);
 }

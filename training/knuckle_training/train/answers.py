@@ -7,7 +7,7 @@ import numpy as np
 from knuckle_models.classifier import Classifier, softmax
 from knuckle_training.scenes import Array
 
-ASKS_PER_SILENT_ERROR = 50  # how many questions it is worth to save one wrong score
+ASKS_PER_SILENT_ERROR = 15  # how many questions it is worth to save one wrong score
 
 
 @dataclass(frozen=True)
@@ -25,9 +25,11 @@ class Answers:
         shares = {"right": ~wrong, "silently_wrong": wrong & sure, "asked": ~sure}
         return {"crops": len(wrong)} | {name: round(float(which.mean()), 4) for name, which in shares.items()}
 
-    def cost(self, temperature: float, sure_from: float) -> float:
-        figures = self.figures(temperature, sure_from)
-        return figures["asked"] + ASKS_PER_SILENT_ERROR * figures["silently_wrong"]
+    def smooth_cost(self, temperature: float, sure_from: float) -> float:
+        """In questions. Errors are few, so each piece counts half by its outcome and half by its chance of one."""
+        confidence = softmax(self.logits / temperature).max(1)
+        wrong = ((self.logits.argmax(1) != self.truth) + 1 - confidence) / 2
+        return float(np.where(confidence < sure_from, 1, ASKS_PER_SILENT_ERROR * wrong).mean())
 
     def surprise(self, temperature: float) -> float:
         chances = softmax(self.logits / temperature)[np.arange(len(self.truth)), self.truth]

@@ -11,12 +11,12 @@ from knuckle_training.scenes import Array
 POOLED_BATCHES = 60
 
 
-def batched(rng: Rng, samples: Iterator[list[Array]], size: int) -> Iterator[list[Array]]:
-    """Each sample is used twice, some way apart: making one costs nearly as much as learning from it."""
+def batched(rng: Rng, samples: Iterator[list[Array]], size: int, uses: int = 2) -> Iterator[list[Array]]:
+    """Each sample has its uses some way apart. Making one costs nearly as much as learning from it."""
     pool: list[list[Array]] = []
     while True:
         filling = len(pool) < size * POOLED_BATCHES
-        pool += [*islice(samples, size * 2 if filling else size // 2)] * 2
+        pool += [*islice(samples, size * 2 if filling else size // uses)] * uses
         for last in range(len(pool) - 1, len(pool) - 1 - size, -1):
             other = rng.randint(0, last)
             pool[last], pool[other] = pool[other], pool[last]

@@ -16,6 +16,7 @@ from knuckle_training.randomness import Rng
 from knuckle_training.scenes import Array, Label, Scene
 from knuckle_training.sensor import develop
 from knuckle_training.train.numerals import numeral_loss, numeral_map
+from knuckle_training.troubles import covered, hard_shadow, shaken, tone_mapped
 
 BATCH = 128
 REAL_SCENE_SHARE = 0.2
@@ -26,7 +27,10 @@ UNKNOWN = -1  # a value that does not show, or a state on the borderline
 NO_SLANT = np.full(2, np.nan, np.float32)
 SLANT_WEIGHT = 3.0
 SIDEWAYS_SHARE = 0.08  # of slightly tilted cameras, those that are mounted any way round after all
-NONE = STATES.index("none")
+COVERED_SHARE, SMEARED_SHARE, SHADOWED_SHARE = 0.05, 0.025, 0.08
+HIDDEN_FROM, IN_VIEW_TO = 0.22, 0.07  # shares of a piece that a card covers
+NONE, HIDDEN = STATES.index("none"), STATES.index("hidden")
+_DISC = cv2.circle(np.zeros((CROP_PX, CROP_PX), np.uint8), (CROP_PX // 2,) * 2, round(CROP_PX * 0.36), 1, -1) > 0
 
 
 def crop_samples(rng: Rng, kind: Kind, rendered: Sequence[Scene], real: Sequence[Scene]) -> Iterator[list[Array]]:
@@ -45,13 +49,7 @@ def crop_loss(
     slant: Tensor | None = None,
     numerals: Tensor | None = None,
 ) -> Tensor:
-    values, states = outputs[0].float(), outputs[1].float()
-    # Where the value does not show, the answer is pulled toward even odds, so that confidence means something.
-    known, graded = value != UNKNOWN, state != UNKNOWN
-    value_loss = torch.where(known, cross_entropy(values, value.clamp(0), reduction="none"), 0.0)
-    value_loss += torch.where(known, 0.0, -0.1 * (values.log_softmax(1).mean(1) + math.log(values.shape[1])))
-    some_piece = -states.log_softmax(1)[:, :NONE].logsumexp(1)
-    state_loss = torch.where(graded, cross_entropy(states, state.clamp(0), reduction="none"), some_piece)
+    value_loss, state_loss = verdict_losses(outputs[0].float(), outputs[1].float(), value, state)
     loss = (value_loss + 0.6 * state_loss).mean()
     if slant is not None:
         misses = smooth_l1_loss(outputs[3].float(), slant.nan_to_num(), reduction="none", beta=0.05)
@@ -59,10 +57,20 @@ def crop_loss(
     return loss if numerals is None else loss + numeral_loss(outputs[4], numerals)
 
 
+def verdict_losses(values: Tensor, states: Tensor, value: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:
+    """Each crop's. Where the value does not show, it is pulled toward even odds, so that confidence means something."""
+    uneven = -0.1 * (values.log_softmax(1).mean(1) + math.log(values.shape[1]))
+    some_piece = -states.log_softmax(1)[:, :NONE].logsumexp(1)
+    return (
+        torch.where(value != UNKNOWN, cross_entropy(values, value.clamp(0), reduction="none"), uneven),
+        torch.where(state != UNKNOWN, cross_entropy(states, state.clamp(0), reduction="none"), some_piece),
+    )
+
+
 def _crops(rng: Rng, kind: Kind, scene: Scene) -> Iterator[tuple[Array | int, ...]]:
     bgr = scene.bgr
     labels = [label for label in scene.labels if label.visible > 0.45 and label.circle[1] > SMALLEST_CROP_PX]
-    labels = [label for label in labels if not _could_pass_for(kind, label)]
+    labels = [label for label in labels if not could_pass_for(kind, label)]
     cocked = [label for label in labels if label.state == "cocked" and label.kind == kind.name]
     for label in rng.sample(labels, min(len(labels), 8 if scene.rendered else 5)) + cocked * COCKED_REPEATS:
         centre, diameter = label.circle
@@ -72,11 +80,22 @@ def _crops(rng: Rng, kind: Kind, scene: Scene) -> Iterator[tuple[Array | int, ..
         if label.kind != kind.name:
             yield crop, UNKNOWN, NONE, NO_SLANT, *numerals
         else:
-            yield crop, *answers(kind, label), slant if label.visible > 0.7 else NO_SLANT, *numerals
-    for centre, diameter in _mistakes(rng, scene, bgr) if scene.complete else ():
+            yield *_obscured(rng, crop, *answers(kind, label), slant if label.visible > 0.7 else NO_SLANT), *numerals
+    for centre, diameter in mistakes(rng, scene, bgr) if scene.complete else ():
         if not any(label.could_be(centre, diameter) for label in scene.labels):
             crop, _, *numerals = _cut(rng, kind, scene, bgr, centre, diameter)
-            yield crop, UNKNOWN, NONE, NO_SLANT, *numerals
+            yield _obscured(rng, crop, UNKNOWN, NONE, NO_SLANT)[0], UNKNOWN, NONE, NO_SLANT, *numerals
+
+
+def _obscured(rng: Rng, crop: Array, value: int, state: int, slant: Array) -> tuple[Array, int, int, Array]:
+    """Now and then under a card, or so shaken that it cannot be read. It is a piece all the same."""
+    if rng.flip(SMEARED_SHARE):
+        return shaken(rng, crop, 0.3, 0.15), UNKNOWN, UNKNOWN, NO_SLANT
+    if rng.flip(COVERED_SHARE):
+        crop, card = covered(rng, crop)
+        if (share := card[_DISC].mean()) > IN_VIEW_TO:
+            return (crop, UNKNOWN, HIDDEN, NO_SLANT) if share > HIDDEN_FROM else (crop, value, UNKNOWN, slant)
+    return crop, value, state, slant
 
 
 def answers(kind: Kind, label: Label) -> tuple[int, int]:
@@ -85,13 +104,13 @@ def answers(kind: Kind, label: Label) -> tuple[int, int]:
     return value, UNKNOWN if label.state is None else STATES.index(label.state)
 
 
-def _could_pass_for(kind: Kind, label: Label) -> bool:
+def could_pass_for(kind: Kind, label: Label) -> bool:
     """Taught that a poker die's red ace is no piece, the d6 model doubts every red 1."""
     like_pips = kinds()[label.kind].like_pips if kind.flat_topped and label.kind != kind.name else ()
     return bool(like_pips) and label.value in (*like_pips, None)
 
 
-def _mistakes(rng: Rng, scene: Scene, bgr: Array) -> Iterator[tuple[Array, float]]:
+def mistakes(rng: Rng, scene: Scene, bgr: Array) -> Iterator[tuple[Array, float]]:
     """Clutter, a busy patch of the table, part of a piece, a whole group, or the gap beside a piece."""
     size = np.array(bgr.shape[1::-1])
     known = [*scene.decoys, *((*one.centre, one.diameter) for one in scene.false_finds)]
@@ -136,6 +155,8 @@ def _cut(
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     crop = cv2.warpAffine(bgr, matrix, (drawn_px, drawn_px), flags=flags, borderMode=cv2.BORDER_REPLICATE)
     crop = cv2.resize(crop, (seen_px, seen_px), interpolation=cv2.INTER_AREA)
+    for trouble in hard_shadow, tone_mapped:
+        crop = trouble(rng, crop) if rng.flip(SHADOWED_SHARE) else crop
     harsh = scene.rendered and not rng.flip(CRISP_SHARE)
     slant = NO_SLANT if label is None or label.slant is None or squash > 1.2 else label.slant @ rotation @ mirror
     numerals = [numeral_map(scene.labels, kind.values, matrix, drawn_px)] if kind.fine_print else []

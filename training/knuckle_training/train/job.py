@@ -1,7 +1,7 @@
 """Trains one model from a recipe: render, learn, export, and write the card."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,42 +10,38 @@ import cv2
 import torch
 from rich.progress import Progress
 
-from knuckle_models import contact
-from knuckle_models.card import MODEL_FILE, SEGMENTER, Card, segmenter_folder
-from knuckle_models.classifier import CROP_MARGIN, CROP_PX, WIDENING
+from knuckle_models import backbone
+from knuckle_models.card import BACKBONE, MODEL_FILE, SEGMENTER, Card, segmenter_folder
+from knuckle_models.classifier import CROP_MARGIN, CROP_PX, WIDENING, Classifier
 from knuckle_models.segmenter import SIDE_MULTIPLE, Segmenter
 from knuckle_training.errors import TrainingError
 from knuckle_training.kinds import kinds
 from knuckle_training.kinds.astragalus import scan as astragalus_scan
 from knuckle_training.kinds.astragalus import shape as astragalus
+from knuckle_training.kinds.kind import Kind
 from knuckle_training.photos import Photo, load_photos
 from knuckle_training.randomness import Rng
-from knuckle_training.recipe import CONTACT, HELD_OUT_SCENES, Recipe
-from knuckle_training.render.generators.shards import PAIRS, SCENES_PER_SHARD, TABLES, read_shard, render_shards
+from knuckle_training.recipe import CLOSE, HEADS, HELD_OUT_SCENES, PAIRS, TABLES, Recipe
+from knuckle_training.render.generators.shards import SCENES_PER_SHARD, read_shard, render_shards
 from knuckle_training.scenes import Array, Scene
-from knuckle_training.train import crops, gaps, strips, tiles
+from knuckle_training.train import crops, mobilenet, strips, tiles, views
 from knuckle_training.train.batches import batched
-from knuckle_training.train.confidence import fit_confidence
+from knuckle_training.train.confidence import fit_confidence, fit_contact
 from knuckle_training.train.loop import Trainer
 from knuckle_training.train.mining import with_false_finds
-from knuckle_training.train.networks import ClassifierNet, ContactNet, Net, SegmenterNet
+from knuckle_training.train.networks import BackboneNet, ClassifierNet, Net, SegmenterNet
 from knuckle_training.train.onnx_files import export, restore
 
-# Of the scenes that a recipe asks for, how many of each sort a model gets.
-PAIR_SHARE, TABLE_SHARE = 1.0, 0.25
-OTHER_KIND_SHARE = 1 / 32  # of a classifier's own scenes, for each kind that it learns to turn down
-SEGMENTER_MOST_SHARE = 0.5  # of any one subject; given more dice than this, it outlines pigs badly
-OWN_SCENES_PER_TABLE = 8  # for a kind's own segmenter
-PIECES_PER_TABLE = 22  # about a third of a classifier's crops are then no piece
-MINED_SCENES = 3000  # of those with pieces; every bare table and real photo is mined too
-HELD_OUT_COUNT, HELD_OUT_PAIRS = 500, 2500
+MINED_SCENES = 2500  # of each subject
+HELD_OUT_COUNT, HELD_OUT_PAIRS = 400, 1000
+PRETRAINED_DECAY = 0.02  # a weight decay that leaves most of what ImageNet taught
 SCAN_CREDIT = "Astragalus scan and landmarks: Vuillien et al. 2026, manonvuillien/Astragalus-Sheep-GMM-3D (CC0)"
 
 Samples = Callable[[Rng], Iterator[list[Array]]]
 
 
 def trainable() -> list[str]:
-    return [SEGMENTER, *kinds(), CONTACT, *(f"{kind}/{SEGMENTER}" for kind in kinds())]
+    return [SEGMENTER, BACKBONE, *kinds(), "contact", *(f"{kind}/{SEGMENTER}" for kind in kinds())]
 
 
 def train(recipe: Recipe, progress: Progress) -> Card:
@@ -58,7 +54,7 @@ def train(recipe: Recipe, progress: Progress) -> Card:
         os.environ[astragalus.SCAN_VARIABLE] = str(recipe.scan)  # for the rendering processes
     job = _Job(recipe, progress)
     recipe.out.mkdir(parents=True, exist_ok=True)
-    card = {SEGMENTER: job.segmenter, CONTACT: job.contact}.get(Path(recipe.name).name, job.classifier)()
+    card = {SEGMENTER: job.segmenter, BACKBONE: job.backbone}.get(Path(recipe.name).name, job.classifier)()
     card.save(recipe.out)
     recipe.checkpoint.unlink(missing_ok=True)
     return card
@@ -74,59 +70,68 @@ class _Job:
         self._earlier = None if recipe.start_from is None else Card.load(recipe.start_from)
 
     def segmenter(self) -> Card:
-        trainer, real = self._trainer(SegmenterNet()), [photo.scene for photo in self._photos]
-        shares = {kind.name: kind.scene_share for kind in kinds().values()} | {PAIRS: PAIR_SHARE, TABLES: TABLE_SHARE}
-        if (kind := self._recipe.found_kind) is not None:
-            shares = {kind: shares[kind], TABLES: shares[kind] / OWN_SCENES_PER_TABLE}
-        scenes = self._scenes({subject: min(share, SEGMENTER_MOST_SHARE) for subject, share in shares.items()})
+        trainer, real, scenes = self._trainer(SegmenterNet()), [photo.scene for photo in self._photos], self._scenes()
         shape = f"uint8 BGR (batch, height, width, 3), each side a multiple of {SIDE_MULTIPLE}"
         card = Card(SEGMENTER, "segmenter", shape)
         return self._learn(
             trainer, lambda rng: tiles.tile_samples(rng, scenes, real), tiles.BATCH, tiles.tile_loss, card
         )
 
+    def backbone(self) -> Card:
+        """Also writes each head's card, beside the backbone's folder."""
+        recipe, network = self._recipe, BackboneNet({name: len(kind.values) for name, kind in kinds().items()})
+        if recipe.start_from is None:
+            network.trunk.load_pretrained()
+        trainer, scenes = self._trainer(network, decay=PRETRAINED_DECAY), self._scenes(mined=(TABLES, "stick"))
+        real = [photo.scene for photo in self._photos]
+        shape = _crop_shape(backbone.CROP_PX, backbone.CROP_MARGIN)
+        card = Card(BACKBONE, "backbone", shape, list(backbone.GAPS), data=[mobilenet.CREDIT])
+        samples = partial(views.view_samples, names=list(kinds()), rendered=scenes, real=real)
+        card = self._learn(trainer, samples, views.BATCH, views.view_loss, card, 1)
+        shared, pairs = backbone.Backbone(recipe.out, recipe.threads), self._unseen(PAIRS, HELD_OUT_PAIRS)
+        heads = {}
+        for name in HEADS:
+            own = replace(kind_card(kinds()[name], head=True), data=card.data, runs=card.runs)
+            unseen = self._unseen(name + CLOSE * kinds()[name].posed, HELD_OUT_COUNT) + pairs * (name == "pig")
+            heads[name] = backbone.Head(fit_confidence(backbone.Head(own, shared), unseen, {}), shared)
+            recipe.out.with_name(name).mkdir(exist_ok=True)
+            heads[name].card.save(recipe.out.with_name(name))
+        return fit_contact(heads["pig"], pairs)
+
     def classifier(self) -> Card:
         recipe, kind = self._recipe, kinds()[self._recipe.name]
         trainer = self._trainer(ClassifierNet(len(kind.values), kind.fine_print))
-        own = self._scenes({kind.name: kind.scene_share} | ({PAIRS: PAIR_SHARE} if kind.name == contact.KIND else {}))
-        unlike = (one for one in kinds().values() if kind.name not in (one.name, one.twin) and one.name != kind.twin)
-        others = self._scenes({other.name: OTHER_KIND_SHARE * len(own) / recipe.scenes for other in unlike})
-        table_count = sum(len(scene.labels) for scene in own) / PIECES_PER_TABLE
-        tables = self._scenes({TABLES: min(TABLE_SHARE, table_count / recipe.scenes)})
-        scenes = self._mined(own[:MINED_SCENES] + tables) + own[MINED_SCENES:] + others
+        twins = [one.name for one in kinds().values() if one.twin == kind.name or one.name == kind.twin]
+        scenes = self._scenes(mined=(kind.name, kind.name + CLOSE, TABLES), without=twins)
         real = self._mined([photo.scene for photo in self._photos])
-        shape = f"uint8 BGR (batch, {CROP_PX}, {CROP_PX}, 3), each crop {CROP_MARGIN} times the piece's diameter"
-        card = Card(kind.name, "classifier", shape, list(kind.values))
-        card = replace(card, flat_topped=kind.flat_topped, turned_views=kind.turned_views)
         samples: Samples = partial(crops.crop_samples, kind=kind, rendered=scenes, real=real)
         if kind.crosses:
-            card = replace(card, input=f"{shape}, cut along it and widened {WIDENING} times", lengthwise=True)
             samples = partial(strips.strip_samples, kind=kind, scenes=scenes + real)
-        self._learn(trainer, samples, crops.BATCH, crops.crop_loss, card)
+        self._learn(trainer, samples, crops.BATCH, crops.crop_loss, kind_card(kind, head=False))
         held_out = {} if recipe.hold_out is None else {recipe.hold_out: self._held_out}
-        return fit_confidence(recipe.out, self._unseen(kind.name, HELD_OUT_COUNT), held_out)
+        return fit_confidence(Classifier(recipe.out, recipe.threads), self._unseen(kind.name, HELD_OUT_COUNT), held_out)
 
-    def contact(self) -> Card:
-        trainer, pairs = self._trainer(ContactNet()), self._scenes({PAIRS: PAIR_SHARE})
-        shape = f"uint8 BGR (batch, {contact.VIEW_HEIGHT_PX}, {contact.VIEW_WIDTH_PX}, 3), two pigs, the gap enlarged"
-        card = Card(CONTACT, "contact", shape, list(contact.GAPS))
-        self._learn(trainer, lambda rng: gaps.gap_samples(rng, pairs), gaps.BATCH, gaps.gap_loss, card)
-        return gaps.fit_contact(self._recipe.out, self._unseen(PAIRS, HELD_OUT_PAIRS))
-
-    def _trainer(self, network: Net) -> Trainer:
+    def _trainer(self, network: Net, **options: float) -> Trainer:
         if self._recipe.start_from is not None:
             restore(network, self._recipe.start_from / MODEL_FILE)
-        return Trainer(network, self._recipe.steps, self._recipe.rate, self._recipe.checkpoint)
+        return Trainer(network, self._recipe.steps, self._recipe.rate, self._recipe.checkpoint, **options)
 
-    def _scenes(self, shares: dict[str, float]) -> list[Scene]:
-        seeds = {subject: [*self._recipe.scene_seeds(share)] for subject, share in shares.items()}
-        return [scene for subject in seeds for scene in self._render(subject, seeds[subject])]
+    def _scenes(self, mined: Sequence[str] = (), without: Sequence[str] = ()) -> list[Scene]:
+        """Every scene of the recipe, each listed in proportion to its weight."""
+        parts = {subject: part for subject, part in self._recipe.parts.items() if subject not in without}
+        least, listed = min(part.weight for part in parts.values()), []
+        for subject, part in parts.items():
+            scenes = self._render(subject, [*self._recipe.scene_seeds(part)])
+            if subject in mined:
+                scenes[:MINED_SCENES] = self._mined(scenes[:MINED_SCENES])
+            listed += scenes * round(part.weight / least)
+        return listed
 
     def _unseen(self, subject: str, count: int) -> list[Scene]:
         return self._render(subject, [range(HELD_OUT_SCENES, HELD_OUT_SCENES + min(count, self._recipe.scenes))])
 
     def _render(self, subject: str, seeds: list[range]) -> list[Scene]:
-        scanned = subject == astragalus.KIND.name and self._recipe.scan is not None
+        scanned = subject.startswith(astragalus.KIND.name) and self._recipe.scan is not None
         shards = render_shards(
             self._recipe.scene_folder / ("scanned" if scanned else ""), subject, seeds, self._recipe.threads
         )
@@ -140,22 +145,41 @@ class _Job:
         return [with_false_finds(segmenter, scene) for scene in self._progress.track(scenes, description="Mining")]
 
     def _learn(
-        self, trainer: Trainer, samples: Samples, size: int, loss_of: Callable[..., torch.Tensor], card: Card
+        self,
+        trainer: Trainer,
+        samples: Samples,
+        size: int,
+        loss_of: Callable[..., torch.Tensor],
+        card: Card,
+        uses: int = 2,
     ) -> Card:
         recipe, earlier, mean_loss = self._recipe, self._earlier or card, 0.0
         # A stream of its own for each run and each resumption, so that neither repeats the batches before.
         rng = Rng(recipe.seed, f"batches/{len(earlier.runs)}/{trainer.step}")
         task = self._progress.add_task("Training", total=recipe.steps, completed=trainer.step)
-        for count, loss in enumerate(trainer.run(batched(rng, samples(rng), size), loss_of), 1):
+        for count, loss in enumerate(trainer.run(batched(rng, samples(rng), size, uses), loss_of), 1):
             mean_loss += (loss - mean_loss) / min(count, 200)
             self._progress.update(task, completed=trainer.step, description=f"Training, loss {mean_loss:.3f}")
-        export(trainer.network, recipe.out / MODEL_FILE)
-        data = ["knuckle's own renders", *earlier.data, *sorted(photo.credit for photo in self._photos)]
+        export(trainer.averaged, recipe.out / MODEL_FILE)
+        data = ["knuckle's own renders", *card.data, *earlier.data, *sorted(photo.credit for photo in self._photos)]
         data += [] if recipe.scan is None else [SCAN_CREDIT]
         run = {"command": recipe.command, "cpu_minutes": round(trainer.cpu_s / 60, 1), "loss": round(mean_loss, 4)}
         card = replace(card, data=list(dict.fromkeys(data)), runs=[*earlier.runs, run])
         card.save(recipe.out)
         return card
+
+
+def kind_card(kind: Kind, head: bool) -> Card:
+    """Before its confidence is fitted."""
+    margin = backbone.CROP_MARGIN if head and not kind.crosses else CROP_MARGIN
+    shape = _crop_shape(backbone.CROP_PX if head else CROP_PX, margin)
+    shape += f", cut along it and widened {WIDENING} times" * kind.crosses
+    card = Card(kind.name, "classifier", shape, list(kind.values), head=head)
+    return replace(card, flat_topped=kind.flat_topped, lengthwise=kind.crosses, turned_views=kind.turned_views)
+
+
+def _crop_shape(side_px: int, margin: float) -> str:
+    return f"uint8 BGR (batch, {side_px}, {side_px}, 3), each crop {margin} times the piece's diameter"
 
 
 def _check_photos(photos: list[Photo], hold_out: str | None) -> None:

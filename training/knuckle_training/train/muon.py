@@ -9,6 +9,11 @@ MOMENTUM = 0.95
 NEWTON_SCHULZ, ROUNDS = (3.4445, -4.775, 2.0315), 5
 
 
+def has_fast_bfloat16(device: torch.device) -> bool:
+    """Without the processor's own instructions, bfloat16 is several times slower than float32."""
+    return bool(torch.cuda.is_bf16_supported() if device.type == "cuda" else torch.cpu._is_avx512_bf16_supported())
+
+
 class Muon(torch.optim.Optimizer):
     """Steps each matrix along its orthogonalised momentum, scaled so that AdamW's learning rate suits."""
 
@@ -30,7 +35,8 @@ def _orthogonal(matrix: Tensor) -> Tensor:
         return _orthogonal(matrix.T).T
     a, b, c = NEWTON_SCHULZ
     x: Tensor = matrix / matrix.norm().clamp(min=1e-7)
+    x = x.bfloat16() if has_fast_bfloat16(x.device) else x
     for _ in range(ROUNDS):
         gram = x @ x.T
         x = torch.addmm(x, torch.addmm(gram, gram, gram, beta=b, alpha=c), x, beta=a)
-    return x
+    return x.float()

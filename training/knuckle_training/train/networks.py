@@ -1,19 +1,26 @@
-"""The networks. All take batches of BGR bytes as OpenCV holds them, and are plain 3x3 convolutions,
-which onnxruntime runs best on a Pi."""
+"""The networks. All take batches of BGR bytes as OpenCV holds them, and use only operators
+that every onnxruntime for a Pi has."""
 
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import ClassVar
 
 import torch
 from torch import Tensor, nn
 
+from knuckle_models import backbone
 from knuckle_models.classifier import CROP_PX, STATES
-from knuckle_models.contact import GAPS, VIEW_HEIGHT_PX, VIEW_WIDTH_PX
 from knuckle_models.segmenter import CENTRE, CHANNELS
+from knuckle_training.train.mobilenet import WIDTHS, MobileNet
 
 
 def _conv(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
     convolution = nn.Conv2d(inputs, outputs, kernel, stride, kernel // 2, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+
+
+def _dense(inputs: int, outputs: int) -> nn.Sequential:
+    return nn.Sequential(nn.Linear(inputs, outputs, bias=False), nn.BatchNorm1d(outputs), nn.ReLU())
 
 
 class _Residual(nn.Module):
@@ -30,7 +37,7 @@ def _stage(inputs: int, outputs: int, depth: int) -> nn.Sequential:
 
 
 class Net(nn.Module):
-    outputs: ClassVar[list[str]]
+    outputs: Sequence[str]
     example_hw: ClassVar[tuple[int, int]] = CROP_PX, CROP_PX
     free_axes: ClassVar[dict[int, str]] = {0: "batch"}
 
@@ -38,7 +45,7 @@ class Net(nn.Module):
 class SegmenterNet(Net):
     """A small U-net. `knuckle_models.segmenter` describes its output."""
 
-    outputs: ClassVar = ["maps"]
+    outputs = ("maps",)
     free_axes: ClassVar = {0: "batch", 1: "height", 2: "width"}
 
     def __init__(self) -> None:
@@ -65,56 +72,71 @@ class SegmenterNet(Net):
         x = skips[-1]
         for narrow, conv, skip in zip(self.narrow, self.up, skips[-2::-1], strict=True):
             x = conv(nn.functional.interpolate(narrow(x), scale_factor=2.0) + skip)
-        with torch.autocast("cpu", enabled=False):
+        with torch.autocast(x.device.type, enabled=False):
             maps: Tensor = self.head(x.float())
         return maps
 
 
-class _CropNet(Net):
-    def __init__(self, features: int) -> None:
-        super().__init__()
-        self.body = nn.Sequential(_conv(3, 32, 2), _stage(32, 48, 1), _stage(48, 96, 2), _stage(96, 128, 1))
-        self.embed = nn.Sequential(nn.Linear(features, 128, bias=False), nn.BatchNorm1d(128), nn.ReLU())
-
-    def maps(self, bgr: Tensor) -> tuple[Tensor, Tensor]:
-        """The last stage's, and the finer ones of the stage before."""
-        x = bgr.permute(0, 3, 1, 2).float()
-        x = x - x.mean((1, 2, 3), keepdim=True)
-        x = x / ((x * x).mean((1, 2, 3), keepdim=True) + 36).sqrt()  # a dim crop then looks like a bright one
-        *early, last = self.body
-        for stage in early:
-            x = stage(x)
-        return last(x), x
+def _standardised(bgr: Tensor) -> Tensor:
+    """A dim crop then looks like a bright one."""
+    x = bgr.permute(0, 3, 1, 2).float()
+    x = x - x.mean((1, 2, 3), keepdim=True)
+    return x / ((x * x).mean((1, 2, 3), keepdim=True) + 36).sqrt()
 
 
-class ClassifierNet(_CropNet):
-    outputs: ClassVar = ["values", "states", "embedding", "slant"]
+class ClassifierNet(Net):
+    """A kind's own small network, on 64 px crops."""
+
+    outputs = "values", "states", "embedding", "slant"
 
     def __init__(self, value_count: int, fine_print: bool = False) -> None:
+        super().__init__()
+        self.body = nn.Sequential(_conv(3, 32, 2), _stage(32, 48, 1), _stage(48, 96, 2), _stage(96, 128, 1))
         # The heads see where things are in the crop, which tells the middle piece from its neighbours.
-        super().__init__(128 * (CROP_PX // 16) ** 2)
+        self.embed = _dense(128 * (CROP_PX // 16) ** 2, 128)
         self.value_head, self.state_head = nn.Linear(128, value_count), nn.Linear(128, len(STATES))
         self.slant_head = nn.Linear(128, 2)
         self.numeral_head = nn.Conv2d(96, value_count + 1, 1) if fine_print else None
 
     def forward(self, bgr: Tensor) -> tuple[Tensor, ...]:
         """In training, a model of fine print also draws `knuckle_training.train.numerals`' map."""
-        maps, finer = self.maps(bgr)
-        embedding = self.embed(maps.flatten(1))
+        *early, last = self.body
+        finer = _standardised(bgr)
+        for stage in early:
+            finer = stage(finer)
+        embedding = self.embed(last(finer).flatten(1))
         outputs = self.value_head(embedding), self.state_head(embedding), embedding, self.slant_head(embedding)
         return (*outputs, self.numeral_head(finer)) if self.training and self.numeral_head else outputs
 
 
-class ContactNet(_CropNet):
-    outputs: ClassVar = ["gaps"]
-    example_hw: ClassVar = VIEW_HEIGHT_PX, VIEW_WIDTH_PX
+class BackboneNet(Net):
+    """A pretrained trunk, a decoder, and one linear head a kind. `knuckle_models.backbone` describes its outputs."""
 
-    def __init__(self) -> None:
-        super().__init__(2 * 128 * (VIEW_WIDTH_PX // 16))
-        self.gap_head = nn.Linear(128, len(GAPS))
+    example_hw: ClassVar = backbone.CROP_PX, backbone.CROP_PX
 
-    def forward(self, bgr: Tensor) -> Tensor:
-        maps, _ = self.maps(bgr)
-        pooled = torch.cat([maps.amax(2), maps.mean(2)], 1)  # the pigs may meet anywhere down the gap
-        gaps: Tensor = self.gap_head(self.embed(pooled.flatten(1)))
-        return gaps
+    def __init__(self, value_counts: Mapping[str, int]) -> None:
+        super().__init__()
+        self.outputs = "features", "maps", "gaps", *value_counts
+        self.trunk = MobileNet()
+        self.places = _conv(WIDTHS[3], 32, kernel=1)  # keeps where things are, which pooling loses
+        self.embed = _dense(WIDTHS[4] + 32 * (backbone.CROP_PX // 32) ** 2, backbone.FEATURES)
+        self.heads = nn.ModuleDict(
+            {kind: nn.Linear(backbone.FEATURES, count * 4 + len(STATES)) for kind, count in value_counts.items()}
+        )
+        widths = WIDTHS[3], 96, 64, 32
+        self.narrow = nn.ModuleList(_conv(wide, narrow, kernel=1) for wide, narrow in pairwise(widths))
+        self.up = nn.ModuleList(_conv(width, width) for width in widths[1:])
+        self.map_head = nn.Conv2d(widths[-1], backbone.CHANNELS, 1)
+        self.near = nn.ModuleList([_conv(32, 64, 2), _stage(64, 64, 1)])
+        self.between = _dense(64 + backbone.FEATURES, 96)
+        self.gap_head = nn.Linear(96, len(backbone.GAPS))
+
+    def forward(self, bgr: Tensor) -> tuple[Tensor, ...]:
+        *skips, x, top = self.trunk(_standardised(bgr))
+        features = self.embed(torch.cat([top.mean((2, 3)), self.places(x).flatten(1)], 1))
+        decoded = []
+        for narrow, conv, skip in zip(self.narrow, self.up, reversed(skips), strict=True):
+            decoded.append(x := conv(nn.functional.interpolate(narrow(x), scale_factor=2.0) + skip))
+        near = self.near[1](self.near[0](x) + decoded[1]).amax((2, 3))  # the pigs may meet anywhere
+        gaps = self.gap_head(self.between(torch.cat([near, features], 1)))
+        return features, self.map_head(x), gaps, *(head(features) for head in self.heads.values())

@@ -18,11 +18,11 @@ def export(network: Net, path: Path) -> None:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         torch.onnx.export(
-            network.eval(),
+            network.cpu().eval(),
             (torch.zeros(2, *network.example_hw, 3, dtype=torch.uint8),),
             path,
             input_names=["bgr"],
-            output_names=network.outputs,
+            output_names=list(network.outputs),
             dynamic_axes={"bgr": network.free_axes},
             opset_version=OPSET,
             do_constant_folding=False,  # keeps batch norm apart, for `restore`; onnxruntime folds it on loading

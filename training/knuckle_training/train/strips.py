@@ -25,17 +25,20 @@ Spot = tuple[Array, float, Array]  # a centre, a diameter and a direction
 def strip_samples(rng: Rng, kind: Kind, scenes: Sequence[Scene]) -> Iterator[list[Array]]:
     """Each is a crop, the index of its value and the index of its state."""
     while True:
-        scene = rng.choice(scenes)
-        bgr, shown = scene.bgr, [label for label in scene.labels if label.visible > 0.45]
-        for label in rng.sample(shown, min(len(shown), 6)):
-            centre, diameter = label.circle
-            spot = centre, diameter * math.exp(rng.gauss(*kind.found_size)), main_direction(label.outline)
-            errors = (rng.gauss(0, spread) for spread in (ALONG, ACROSS, TURN))
-            value, state = answers(kind, label) if label.kind == kind.name else (UNKNOWN, NONE)
-            yield [_cut(rng, bgr, _moved(spot, *errors)), np.array(value), np.array(state)]
-        for spot in _mistakes(rng, scene) if scene.complete else ():
-            if not any(label.could_be(*spot) for label in scene.labels):
-                yield [_cut(rng, bgr, spot), np.array(UNKNOWN), np.array(NONE)]
+        yield from strips_of(rng, kind, rng.choice(scenes), CROP_PX)
+
+
+def strips_of(rng: Rng, kind: Kind, scene: Scene, size_px: int) -> Iterator[list[Array]]:
+    bgr, shown = scene.bgr, [label for label in scene.labels if label.visible > 0.45]
+    for label in rng.sample(shown, min(len(shown), 6)):
+        centre, diameter = label.circle
+        spot = centre, diameter * math.exp(rng.gauss(*kind.found_size)), main_direction(label.outline)
+        errors = (rng.gauss(0, spread) for spread in (ALONG, ACROSS, TURN))
+        value, state = answers(kind, label) if label.kind == kind.name else (UNKNOWN, NONE)
+        yield [_cut(rng, bgr, _moved(spot, *errors), size_px), np.array(value), np.array(state)]
+    for spot in _mistakes(rng, scene) if scene.complete else ():
+        if not any(label.could_be(*spot) for label in scene.labels):
+            yield [_cut(rng, bgr, spot, size_px), np.array(UNKNOWN), np.array(NONE)]
 
 
 def _mistakes(rng: Rng, scene: Scene) -> Iterator[Spot]:
@@ -58,11 +61,11 @@ def _moved(spot: Spot, along: float, across: float, turn: float) -> Spot:
     return centre + step, diameter, direction * math.cos(turn) + sideways * math.sin(turn)
 
 
-def _cut(rng: Rng, bgr: Array, spot: Spot) -> Array:
+def _cut(rng: Rng, bgr: Array, spot: Spot, size_px: int) -> Array:
     centre, diameter, direction = spot
     length = diameter * CROP_MARGIN
-    width_px = max(8, round(min(length / WIDENING, CROP_PX, rng.spread(LEAST_WIDTH_PX, 150))))
+    width_px = max(8, round(min(length / WIDENING, size_px, rng.spread(LEAST_WIDTH_PX, 150))))
     strip = cut_strip(bgr, centre, length, direction * rng.choice([-1, 1]), width_px)
     strip = develop(rng, strip[:: rng.choice([-1, 1])].copy(), 0.4 if rng.flip(CRISP_SHARE) else 1.0)
-    strip = cv2.resize(strip, (round(CROP_PX * WIDENING), CROP_PX))
-    return cv2.resize(strip, (CROP_PX, CROP_PX), interpolation=cv2.INTER_AREA)
+    strip = cv2.resize(strip, (round(size_px * WIDENING), size_px))
+    return cv2.resize(strip, (size_px, size_px), interpolation=cv2.INTER_AREA)

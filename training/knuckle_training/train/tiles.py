@@ -15,12 +15,15 @@ from knuckle_training.kinds import kinds
 from knuckle_training.randomness import Rng
 from knuckle_training.scenes import Array, Label, Scene
 from knuckle_training.sensor import develop
+from knuckle_training.troubles import covered, troubled
 from knuckle_vision.slender import BULK_SHARE, SPAN_SHARE, long_axis
 
 BATCH = 16
 TILE_PX = 160
 REAL_SCENE_SHARE = 0.1
 DIAMETERS_PX = 6.5, 100  # a piece outside this range is another scale's job
+NO_PIECE_FROM_PX = 120  # no part of a piece this large is a piece, though a die's face looks much like one
+COVERED_SHARE = 0.1
 # The weight maps, which say how much each cell counts.
 BACKGROUND_WEIGHT, OFFSET_WEIGHT, RADII_WEIGHT = range(3)
 
@@ -96,7 +99,13 @@ def _panel(rng: Rng, scene: Scene, side_px: int) -> list[Array]:
     for label in scene.labels:
         _mark(wanted, weights, label, follow(label.outline) / STRIDE, scene.rendered)
     picture = cut(scene.bgr if size[0] > bgr.shape[1] * 1.15 else bgr)
-    return [develop(rng, picture, 0.6), wanted, weights]
+    if scene.labels and rng.flip(COVERED_SHARE):
+        centre, radius = cv2.minEnclosingCircle(follow(rng.choice(scene.labels).outline))
+        half_covered, card = covered(rng, picture, np.divide(centre, side_px), radius * 2 / side_px)
+        under = card[STRIDE // 2 :: STRIDE, STRIDE // 2 :: STRIDE]
+        if (under & (wanted[..., CENTRE] == 1)).sum() <= (len(scene.labels) == 1):  # no other piece is lost under it
+            picture, wanted[under, HAND] = half_covered, 0
+    return [develop(rng, troubled(rng, picture), 0.6), wanted, weights]
 
 
 def _mark(wanted: Array, weights: Array, label: Label, outline: Array, true_outline: bool) -> None:
@@ -113,6 +122,8 @@ def _mark(wanted: Array, weights: Array, label: Label, outline: Array, true_outl
     bulk, span = (radius, radius) if long_axis(outline) is None else (radius * BULK_SHARE, radius * SPAN_SHARE)
     heat = np.exp(-(distance - distance.min()) / (2 * max(0.55, bulk * 0.24) ** 2))
     sized = DIAMETERS_PX[0] < bulk * 2 * STRIDE and span * 2 * STRIDE < DIAMETERS_PX[1]
+    if span * 2 * STRIDE > NO_PIECE_FROM_PX:
+        return
     if not (sized and label.visible > 0.4 and 0 <= x < cells and 0 <= y < cells):
         weights[..., BACKGROUND_WEIGHT] *= heat < 0.1
         return

@@ -1,43 +1,136 @@
-"""Whether pigs touch."""
+"""Whether pigs touch: by their silhouettes, and where those meet, by their heights."""
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
 
-from knuckle_models.contact import ContactModel, cut_pair
+from knuckle_models.backbone import GAPS, Backbone, cut_view, view_square
+from knuckle_models.classifier import softmax
 from knuckle_models.runtime import Array
 from knuckle_vision.detection import Detection
 from knuckle_vision.reading import Contact
+from knuckle_vision.still.examiner import Candidate, Examiner
+from knuckle_vision.still.judging import DOUBTFUL_PRESENCE, share_within
+from knuckle_vision.still.surface import Surface
 
-FAR_DIAMETERS = 1.3  # between centres: the pigs are then at least 8 mm apart, and no network is needed
-MATE_SIZE, MATE_DIAMETERS = 0.55, (0.3, 1.1)  # the least size of a mate, and how far away, in the pig's diameters
-
-
-def may_have_a_mate(pig: Detection, detections: Sequence[Detection]) -> bool:
-    """Whether something was seen against a lone pig. Two that touch can pass for one, and the Oinker go unseen."""
-    nearest, furthest = MATE_DIAMETERS
-    return any(
-        other.diameter > MATE_SIZE * pig.diameter
-        and nearest < math.dist(other.centre, pig.centre) / pig.diameter < furthest
-        for other in detections
-    )
+PIG = "pig"
+PIG_MM = 25.0  # the usual diameter of a pig's silhouette, which gives the picture's scale
+CLEAR_MM = 1.5  # silhouettes this far apart have table showing between them
+RIM_MM = 5.0  # only points this near to the other pig, in the picture, can be the nearest in space
+PIGGYBACK, TOUCHING = GAPS.index("piggyback"), GAPS.index("touching")
 
 
-def judge_contact(model: ContactModel, bgr: Array, pigs: Sequence[Detection]) -> tuple[Contact, bool]:
-    """The closest contact among the pigs, and whether it is sure. A piggyback never is, as it puts a player out."""
-    crops = [
-        cut_pair(bgr, first.outline, second.outline)
-        for first, second in combinations(pigs, 2)
-        if math.dist(first.centre, second.centre) < FAR_DIAMETERS * (first.diameter + second.diameter) / 2
+@dataclass(frozen=True)
+class Meeting:
+    """How two pigs lie toward each other, by one or more crops of each."""
+
+    first: Sequence[Surface]
+    second: Sequence[Surface]
+    px_per_mm: float
+
+    @cached_property
+    def gaps(self) -> Array:
+        """The chance of each of GAPS."""
+        return softmax(np.mean([surface.gaps for surface in (*self.first, *self.second)], 0))
+
+    @cached_property
+    def nearest(self) -> tuple[float, float, Array]:
+        """The gap between their silhouettes and that between their surfaces, in mm, and where the second is."""
+        flat, solid, places = zip(*map(self._nearest, self.first, self.second), strict=True)
+        return float(np.mean(flat)), float(np.mean(solid)), np.median(places, 0)
+
+    @property
+    def signs(self) -> Array:
+        """What the card's `contact_weights` weigh, to give the log odds that they touch."""
+        touching, (flat_mm, solid_mm, _) = self.gaps[: TOUCHING + 1].sum(), self.nearest
+        log_odds = math.log((touching + 1e-4) / (1 - touching + 1e-4))
+        return np.array([log_odds, min(flat_mm, CLEAR_MM), min(solid_mm, RIM_MM), 1])
+
+    def _nearest(self, first: Surface, second: Surface) -> tuple[float, float, Array]:
+        (here, heights), (there, other_heights) = first.points, second.points
+        if not (len(here) and len(there)):
+            return 0.0, 0.0, first.corner + first.side / 2
+        here, there = here / self.px_per_mm, there / self.px_per_mm
+        near, other_near = _within(here, there), _within(there, here)
+        flat = _distances(here[near], there[other_near])
+        solid = np.hypot(flat, heights[near, None] - other_heights[other_near])
+        row, column = np.unravel_index(solid.argmin(), solid.shape)
+        return flat.min(), solid.min(), (here[near][row] + there[other_near][column]) / 2 * self.px_per_mm
+
+
+def _distances(points: Array, others: Array) -> Array:
+    return np.asarray(np.hypot(points[:, :1] - others[:, 0], points[:, 1:] - others[:, 1]))
+
+
+def _within(points: Array, others: Array) -> Array:
+    distances = _distances(points, others[:: len(others) // 40 + 1]).min(1)
+    return np.asarray(distances < distances.min() + RIM_MM)
+
+
+def meeting(backbone: Backbone, bgr: Array, first: Candidate, second: Candidate) -> Meeting | None:
+    """None if there is table between them."""
+    px_per_mm = (first.detection.diameter + second.detection.diameter) / 2 / PIG_MM
+    if math.dist(first.detection.centre, second.detection.centre) > 1.4 * PIG_MM * px_per_mm:
+        return None
+    surfaces = ([pig.surface] if pig.surface else _surfaces(backbone, bgr, pig, [0]) for pig in (first, second))
+    glance = Meeting(next(surfaces), next(surfaces), px_per_mm)
+    if glance.nearest[0] > CLEAR_MM:
+        return None
+    turns = [0, 1, 2, 3] if first.overhead or second.overhead else [0]
+    return Meeting(_surfaces(backbone, bgr, first, turns), _surfaces(backbone, bgr, second, turns), px_per_mm)
+
+
+def _surfaces(backbone: Backbone, bgr: Array, pig: Candidate, turns: Sequence[int]) -> list[Surface]:
+    """From a crop given some quarter turns. The network's errors then even out."""
+    circle = pig.detection.centre, pig.detection.diameter
+    crop = cut_view(bgr, *circle)
+    outputs = backbone(np.array([np.rot90(crop, turn) for turn in turns]))
+    return [
+        Surface(*seen, *view_square(*circle), turn)
+        for *seen, turn in zip(outputs["maps"], outputs["gaps"], turns, strict=True)
     ]
-    if not crops:
-        return Contact.APART, True
-    chances = model(np.array(crops))
-    if chances.touching.max() <= 0.5:
-        return Contact.APART, bool(chances.surely_apart(model.card.apart_from).all())
-    if (chances.piggyback > 0.5).any():
-        return Contact.PIGGYBACK, False
-    level = chances.piggyback.max() < 1 - model.card.apart_from
-    return Contact.TOUCHING, bool(level and chances.surely_touching(model.card.sure_from).any())
+
+
+def judge_contact(
+    backbone: Backbone, bgr: Array, pigs: Sequence[Candidate]
+) -> tuple[Contact, bool, tuple[int, int] | None]:
+    """The closest contact among the pigs, whether it is sure, and where it is, unless they are surely apart."""
+    card, meetings = backbone.card, [met for pair in combinations(pigs, 2) if (met := meeting(backbone, bgr, *pair))]
+    if not meetings:
+        return Contact.APART, True, None
+    closest = max(meetings, key=lambda met: float(met.signs @ card.contact_weights))
+    touching = 1 / (1 + math.exp(-closest.signs @ card.contact_weights))
+    x, y = np.rint(closest.nearest[2]).astype(int).tolist()
+    if touching <= 0.5:
+        sure = 1 - touching >= card.apart_from
+        return Contact.APART, sure, None if sure else (x, y)
+    piggyback = closest.gaps[PIGGYBACK] / closest.gaps[: TOUCHING + 1].sum()
+    if piggyback > 0.5:
+        return Contact.PIGGYBACK, False, (x, y)  # never sure, as it puts a player out
+    return Contact.TOUCHING, bool(touching * (1 - piggyback) >= card.sure_from), (x, y)
+
+
+def hidden_mates(examiner: Examiner, bgr: Array, kept: Sequence[Candidate]) -> list[Candidate]:
+    """Pigs that show only in another's crop. Two that touch, or lie one on the other, can be detected as one."""
+    mates: list[Candidate] = []
+
+    def is_new(outline: Array) -> bool:
+        return sum(share_within(outline, other.detection.outline) for other in (*kept, *mates)) < 0.5
+
+    for pig in kept:
+        if pig.card.name != PIG or pig.surface is None or (outline := pig.surface.neighbour) is None:
+            continue
+        if is_new(outline):
+            part = Detection.of(pig.detection.score, outline)
+            (mate,) = examiner.examine(bgr, [replace(part, diameter=pig.detection.diameter)])
+            if mate.card is pig.card and mate.presence > DOUBTFUL_PRESENCE and is_new(mate.detection.outline):
+                mates.append(mate)
+            elif softmax(pig.surface.gaps)[: TOUCHING + 1].sum() > 0.5:  # too little of it shows to read
+                values = np.full_like(pig.values, 1 / len(pig.values))
+                detection = Detection(part.score, outline, pig.detection.centre, pig.detection.diameter)
+                mates.append(replace(pig, detection=detection, values=values, ups=None))
+    return mates

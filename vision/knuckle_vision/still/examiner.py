@@ -9,7 +9,7 @@ import numpy as np
 
 from knuckle_models import backbone
 from knuckle_models.card import Card
-from knuckle_models.classifier import CROP_MARGIN, STATES, Classifier, cut_crop, cut_lengthwise, softmax
+from knuckle_models.classifier import CROP_MARGIN, CROP_PX, STATES, Classifier, cut_crop, cut_lengthwise, softmax
 from knuckle_models.learning.learner import Learner, Look
 from knuckle_models.learning.markings import cut_markings
 from knuckle_models.learning.votes import Votes
@@ -21,6 +21,8 @@ from knuckle_vision.still.surface import Surface
 CLEAR_VALUE, CLEAR_STATE, HOPELESS_PRESENCE = 0.99, 0.5, -4.0  # anything between is worth further crops
 # Those further crops, as a shift in diameters and a zoom. Their average evens out a badly centred outline.
 OTHER_VIEWS = ((0.04, 0.04), 0.92), ((-0.04, 0.04), 1.1), ((0.0, -0.05), 1.0)
+SECOND_ZOOM = 1.12
+OVERHEAD_SLANT = math.sin(math.radians(24))
 WELL_CUT = 0.2  # a crop that fits its silhouette worse than this is cut again
 # A stick's outline often stops short, as where another crosses it. These are tried too, as a growth and a step along.
 OTHER_LENGTHS = (0.35, -0.17), (0.35, 0.0), (0.35, 0.17)
@@ -48,6 +50,11 @@ class Candidate:
         legible = LEGIBILITY * math.log(self.values.max())
         return _log_odds(self.detection.score) + _log_odds(1 - self.chance_of("none")) + legible + self.prior
 
+    @property
+    def overhead(self) -> bool:
+        """Whether it is seen from so near vertical that the backbone knows it any way round."""
+        return math.hypot(*self.slant) < OVERHEAD_SLANT
+
     def chance_of(self, state: str) -> float:
         return float(self.states[STATES.index(state)])
 
@@ -58,17 +65,16 @@ def _log_odds(chance: float) -> float:
 
 def crop_of(bgr: Array, detection: Detection, card: Card) -> Array:
     centre, diameter = detection.centre, detection.diameter
-    if card.head:
-        return backbone.cut_view(bgr, centre, diameter)
     if card.lengthwise:
-        return cut_lengthwise(bgr, centre, diameter * CROP_MARGIN, main_direction(detection.outline))
-    return cut_crop(bgr, centre, diameter)
+        size_px = backbone.CROP_PX if card.head else CROP_PX
+        return cut_lengthwise(bgr, centre, diameter * CROP_MARGIN, main_direction(detection.outline), size_px)
+    return (backbone.cut_view if card.head else cut_crop)(bgr, centre, diameter)
 
 
 def _candidates(classifier: Classifier, detections: Sequence[Detection], crops: Array) -> list[Candidate]:
     verdicts, cards = classifier(crops), [classifier.card] * len(detections)
     found = [*map(Candidate, detections, cards, verdicts.values, verdicts.states, verdicts.slants, verdicts.embeddings)]
-    if verdicts.ups is None or verdicts.maps is None or verdicts.gaps is None:
+    if verdicts.ups is None or verdicts.maps is None or verdicts.gaps is None or classifier.card.lengthwise:
         return found
     return [
         replace(one, ups=ups, surface=Surface(maps, gaps, *backbone.view_square(seen.centre, seen.diameter)))
@@ -76,6 +82,30 @@ def _candidates(classifier: Classifier, detections: Sequence[Detection], crops: 
             found, detections, verdicts.ups, verdicts.maps, verdicts.gaps, strict=True
         )
     ]
+
+
+def _turned_back(candidate: Candidate, turns: int) -> Candidate:
+    """As it would be had its crop not been given these quarter turns."""
+    if candidate.ups is None or candidate.surface is None:
+        return candidate
+    back = np.linalg.matrix_power([[0, 1, 0], [-1, 0, 0], [0, 0, 1]], turns)
+    surface = replace(candidate.surface, turns=turns)
+    return replace(candidate, ups=candidate.ups @ back, slant=candidate.slant @ back[:2, :2], surface=surface)
+
+
+def _geometric_mean(chances: Sequence[Array]) -> Array:
+    """In a plain mean, one badly cut crop would outweigh three clear ones and raise a needless question."""
+    return softmax(np.mean(np.log(np.add(chances, 1e-9)), 0))
+
+
+def _seconded(bgr: Array, candidate: Candidate, head: Classifier) -> Candidate:
+    """With the backbone's opinion counted as much as the small network's."""
+    views = [candidate.detection, candidate.detection.shifted(np.zeros(2), SECOND_ZOOM)]
+    both = [candidate] * len(views) + _candidates(
+        head, views, np.array([crop_of(bgr, one, head.card) for one in views])
+    )
+    values, states = [one.values for one in both], [one.states for one in both]
+    return replace(candidate, values=_geometric_mean(values), states=_geometric_mean(states))
 
 
 def _outlined(candidate: Candidate) -> Candidate:
@@ -162,16 +192,17 @@ class Examiner:
         bulk = first.detection.bulk  # a longer step would centre the crop on the stick beside this one
         moved = [first.detection.shifted(np.multiply(shift, bulk), zoom) for shift, zoom in OTHER_VIEWS]
         views = [crop_of(bgr, detection, card) for detection in moved]
-        if card.turned_views:
+        if turned := card.turned_views or (card.head and not card.lengthwise and first.overhead):
             views = [np.rot90(view, turns) for turns, view in enumerate(views, 1)]
         if not (card.lengthwise or card.head):
             moved, views = moved + [first.detection] * len(earlier), [*views, *earlier]
-        more = _candidates(self.classifier_of(first), moved, np.array(views))
+        more = _candidates(classifier := self.classifier_of(first), moved, np.array(views))
+        more = [_turned_back(one, turns * turned) for turns, one in enumerate(more, 1)]
         every = [first, *more] if well_cut else more
-        # In a plain mean, one badly cut crop would outweigh three clear ones and raise a needless question.
-        values = softmax(np.mean([np.log(one.values + 1e-9) for one in every], 0))
+        values = _geometric_mean([one.values for one in every])
         voted = replace(first, values=values, states=np.mean([one.states for one in every], 0))
         if ups := [one.ups for one in every if one.ups is not None]:
             voted = _outlined(replace(voted, ups=np.mean(ups, 0), surface=more[-1].surface))
-        # A turned view's slant is turned too.
-        return voted if card.turned_views else replace(voted, slant=np.mean([one.slant for one in more], 0))
+        if not card.turned_views:  # a small network's slant turns with its view
+            voted = replace(voted, slant=np.mean([one.slant for one in more], 0))
+        return voted if classifier.second is None else _seconded(bgr, voted, classifier.second)

@@ -6,16 +6,14 @@ from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
-from knuckle_models import contact
-from knuckle_models.backbone import Backbone, Head
-from knuckle_models.card import BACKBONE, MODEL_FILE, Card, known_kinds, model_folders, segmenter_folder
-from knuckle_models.classifier import Classifier
+from knuckle_models.backbone import Backbone, shipped_classifier
+from knuckle_models.card import BACKBONE, MODEL_FILE, known_kinds, model_folders, segmenter_folder
 from knuckle_models.runtime import Array
 from knuckle_models.segmenter import Segmenter
 from knuckle_vision.detection import Detection, covers
 from knuckle_vision.reading import Contact, Reading, Reason, Status
 from knuckle_vision.still.colour import colour_of
-from knuckle_vision.still.contact import judge_contact, may_have_a_mate
+from knuckle_vision.still.contact import PIG, hidden_mates, judge_contact
 from knuckle_vision.still.detector import Detector, distinct
 from knuckle_vision.still.examiner import Candidate, Examiner
 from knuckle_vision.still.hands import Hands
@@ -59,18 +57,16 @@ class Reader:
         self.kinds = parse_kinds(pieces, taught)
         self.packs = [pack for pack in packs if pack in map(latest.get, self.kinds)]  # those in use
         backbone = cache(lambda: Backbone(folders[BACKBONE], threads))
-
-        def shipped(kind: str) -> Classifier:
-            card = Card.load(folders[kind])
-            return Head(card, backbone()) if card.head else Classifier(folders[kind], threads)
-
         classifiers = [
-            taught[kind].classifier(kind, threads) if kind in taught else shipped(kind) for kind in self.kinds
+            taught[kind].classifier(kind, threads)
+            if kind in taught
+            else shipped_classifier(folders[kind], backbone, threads)
+            for kind in self.kinds
         ]
         self.cards = [classifier.card for classifier in classifiers]
         self.values = {classifier.card.name: classifier.card.values for classifier in classifiers}
         self.examiner = Examiner(classifiers)
-        self._contact = contact.ContactModel(folders["contact"], threads) if contact.KIND in self.kinds else None
+        self._contact = backbone() if PIG in self.kinds else None
         segmenters = [taught[kind].segmenter if kind in taught else segmenter_folder(kind) for kind in self.kinds]
         different = {(folder / MODEL_FILE).read_bytes(): folder for folder in segmenters}
         self._detectors = [Detector(Segmenter(folder, threads)) for folder in different.values()]
@@ -116,14 +112,12 @@ class Reader:
         Its pieces are in the order of `sift`, followed by any pig that showed only in another's crop.
         """
         kept, may_be_more = sift(candidates, count)
+        kept += hidden_mates(self.examiner, bgr, kept)
         pieces = to_pieces(kept, (bgr.shape[1], bgr.shape[0]), up, len(kept) == count)
         pieces = tuple(replace(piece, colour=colour_of(bgr, piece.outline)) for piece in pieces)
         doubts, touch, touch_at = [piece.doubt for piece in pieces], None, None
         if self._contact is not None and pieces:
-            pigs = [candidate.detection for candidate in kept if candidate.card.name == contact.KIND]
-            touch, sure = judge_contact(self._contact, bgr, pigs)
-            if len(pigs) == len(pieces) == 1 and count is None:
-                sure = not may_have_a_mate(pigs[0], [candidate.detection for candidate in candidates])
+            touch, sure, touch_at = judge_contact(self._contact, bgr, [one for one in kept if one.card.name == PIG])
             if touch is not Contact.APART:  # poses do not score then, and pigs that touch often lean or overlap
                 doubts = [reason for reason in doubts if reason in (Reason.CUT_OFF, Reason.TOO_SMALL)]
             doubts.append(None if sure else Reason.CONTACT)

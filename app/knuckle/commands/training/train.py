@@ -1,6 +1,7 @@
 """`knuckle train`: rebuild a shipped model from a seed."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -14,13 +15,13 @@ def register(app: typer.Typer) -> None:
 
 
 def train(
-    name: Annotated[str, typer.Argument(metavar="MODEL", help="A kind, segmenter, contact, or KIND/segmenter.")],
+    name: Annotated[str, typer.Argument(metavar="MODEL", help="backbone, segmenter, a kind, or KIND/segmenter.")],
     seed: Annotated[int, typer.Option(min=0, max=9999, help="Chooses the scenes and the first weights.")] = 0,
-    steps: Annotated[int, typer.Option(min=1, help="Batches to learn from; a few a second on one core.")] = 8000,
+    steps: Annotated[int | None, typer.Option(min=1, help="Batches to learn from; a few a second on one core.")] = None,
     scenes: Annotated[
-        int, typer.Option(min=10, max=50_000, help="Scenes of dice; other kinds in proportion.")
-    ] = 16_000,
-    rate: Annotated[float, typer.Option(min=1e-6, max=1, help="The peak learning rate.")] = 0.004,
+        int | None, typer.Option(min=10, max=50_000, help="Scenes of its chief subject; the others in proportion.")
+    ] = None,
+    rate: Annotated[float | None, typer.Option(min=1e-6, max=1, help="The peak learning rate.")] = None,
     real: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Real photos: a knuckle data set.")] = None,
     hold_out: Annotated[
         str | None, typer.Option(metavar="SOURCE", help="Keep this source of the real photos for fitting confidence.")
@@ -34,7 +35,7 @@ def train(
     ] = Path("runs"),
     threads: Annotated[int, typer.Option(min=1, max=256, help="How many cores to use.")] = os.cpu_count() or 1,
 ) -> None:
-    """Train a model on rendered scenes. Run again after an interruption, it goes on from its checkpoint."""
+    """Train a model by its recipe. Run again after an interruption, it goes on from its checkpoint."""
     from knuckle_models.card import MODELS_VARIABLE, SHIPPED, ModelError
     from knuckle_training.errors import TrainingError
     from knuckle_training.recipe import Recipe
@@ -46,20 +47,22 @@ def train(
     if name not in job.trainable():
         names = ", ".join(name for name in job.trainable() if "/" not in name)
         fail(f"There is no model called {name!r}. The models are: {names}, and KIND/segmenter.", WRONG_USAGE)
-    earlier = None if start_from is None else SHIPPED / name if start_from == "shipped" else Path(start_from)
-    recipe = Recipe(
-        name,
-        out_folder / name,
-        out_folder / "scenes",
-        seed,
-        steps,
-        scenes,
-        rate,
-        real,
-        hold_out,
-        scan,
-        earlier,
-        threads,
+    usual = Recipe.usual(name, out_folder)
+    recipe = replace(
+        usual,
+        seed=seed,
+        steps=steps or usual.steps,
+        scenes=scenes or usual.scenes,
+        rate=rate or usual.rate,
+        real=real,
+        hold_out=hold_out,
+        scan=scan,
+        start_from=None
+        if start_from is None
+        else SHIPPED / usual.name
+        if start_from == "shipped"
+        else Path(start_from),
+        threads=threads,
     )
     try:
         with progress_bar() as progress:

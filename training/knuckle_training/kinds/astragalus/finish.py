@@ -43,8 +43,9 @@ def stains(rng: Rng, field: Field, mesh: Mesh) -> Array:
     """Each point's stain, as second ink, which gathers in hollows and in patches; and the shade in its creases."""
     hollows = creases(field, mesh, rng.uniform(3, 6))
     patches = ramp(mottle(rng, mesh.points, rng.spread(10, 35)), rng.uniform(0, 1.8), 2.4)
-    stain = (hollows * rng.uniform(0.8, 3) + patches) * (1 + 0.3 * mottle(rng, mesh.points, 3))
-    shade = creases(field, mesh, 3) * rng.uniform(0.15, 0.6)
+    patches += ramp(mottle(rng, mesh.points, rng.spread(4, 9)), 1.2, 2) * rng.flip(0.4)  # dried blood and sinew
+    stain = (hollows * rng.uniform(0.3, 3) + patches) * (1 + 0.3 * mottle(rng, mesh.points, 3))
+    shade = creases(field, mesh, 3) * rng.uniform(0.1, 0.9)
     return np.stack([np.zeros(len(shade)), np.clip(stain, 0, 1), shade], 1)
 
 
@@ -106,7 +107,7 @@ def bone(rng: Rng, marks: Markings) -> Material:
     )
     brown = look.hsv(rng.uniform(0.05, 0.11), rng.uniform(0.45, 0.9), max(body) * rng.uniform(0.3, 0.9))
     stain = brown if rng.flip(0.65) else look.shaded(body, rng.uniform(0.7, 1))
-    shine = rng.spread(0.02, 0.5)
+    shine = rng.spread(0.02, 0.8)
     return Material(
         body,
         (
@@ -116,7 +117,7 @@ def bone(rng: Rng, marks: Markings) -> Material:
         ),
         shine=shine,
         sharpness=rng.spread(10, 150),
-        glow=rng.uniform(0, 0.45),
+        glow=rng.uniform(0, 0.7),
         ink=_ink(rng, body),
         second_ink=stain,
         ink_shine=shine,

@@ -15,6 +15,7 @@ from knuckle_training.kinds.common.rests import UnevenShape, degrees_between, ne
 from knuckle_training.kinds.common.sculpt import mottle, skin, stretched, warped
 from knuckle_training.kinds.kind import Kind, Shape
 from knuckle_training.randomness import Rng
+from knuckle_training.recipe import HELD_OUT_SCENES
 from knuckle_training.render.geometry import Array, unit
 from knuckle_training.render.material import Markings, Material
 from knuckle_training.render.mesh import Field, Mesh
@@ -22,6 +23,7 @@ from knuckle_vision.reading import Value
 
 SCAN_VARIABLE = "KNUCKLE_ASTRAGALUS_SCAN"  # names the scan's folder; unset, every bone is parametric
 SCANNED_SHARE = 0.6
+HELD_OUT_ANIMALS = 8  # one in so many is kept for the scenes that training never sees
 BONES_PER_BLOCK = 48
 STEP_MM = 1.0  # gives about 8,000 triangles
 MIDDLE_MM = np.array([0.0, 0.0, -1.5])  # deep under the pit, so that cube maps spread evenly over the faces
@@ -50,7 +52,7 @@ def settle(mesh: Mesh, right: bool = False, scale: float = 1.0) -> Astragalus | 
     if len(ups) < len(faces):
         return None
     others = [(value, rest.up) for value, rest in rests]
-    return Astragalus(mesh, hulls, {value: ups[value] for value in faces}, scale, others, faces=faces)
+    return Astragalus(mesh, hulls, {value: ups[value] for value in faces}, scale, others, faces=faces, mirrored=right)
 
 
 def _surface(rng: Rng, solid: Field) -> Mesh:
@@ -76,7 +78,12 @@ def parametric(rng: Rng) -> Mesh:
 
 def scanned(rng: Rng, scan: Scan) -> Mesh:
     mesh = _surface(rng, scan.worn(rng.spread(0.2, 1.0)))
-    return _uneven(rng, scan.as_animal(mesh, rng.randrange(len(scan.landmarks))), 9, rng.uniform(0, 0.12))
+    animals = range(len(scan.landmarks))
+    unseen = [animal for animal in animals if animal % HELD_OUT_ANIMALS == HELD_OUT_ANIMALS - 1]
+    held_out = rng.first_seed >= HELD_OUT_SCENES and unseen
+    mesh = scan.as_animal(mesh, rng.choice(unseen if held_out else [one for one in animals if one not in unseen]))
+    mesh = _uneven(rng, _uneven(rng, mesh, 30, rng.uniform(0, 0.4)), 9, rng.uniform(0, 0.12))
+    return stretched(mesh, (rng.uniform(0.93, 1.1), 1, rng.uniform(0.93, 1.07)))
 
 
 def ground(mesh: Mesh, outward: Array, depth_mm: float) -> Mesh:
@@ -125,6 +132,7 @@ KIND = Kind(
     counts={1: 1, 2: 0.7, 3: 0.5, 4: 5, 5: 3, 8: 0.7},
     cocked_deg=36,
     steepest_view_deg=62,
-    upright_from_deg=20,
-    mirrors=False,
+    upright_from_deg=24,
+    mirrors=True,
+    posed=True,
 )

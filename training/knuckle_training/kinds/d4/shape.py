@@ -57,7 +57,6 @@ KIND = Kind(
     cocked_deg=18,
     steepest_view_deg=55,
     mirrors=False,
-    scene_share=0.125,
     turned_views=True,
     top_power=1,
     found_size=(-0.19, 0.09),

@@ -43,9 +43,8 @@ KIND = Kind(
     material=_material,
     counts={1: 1, 2: 1.5, 3: 2, 5: 4, 7: 4, 10: 4, 15: 2, 30: 0.3},
     cocked_deg=15,
-    steepest_view_deg=52,
+    steepest_view_deg=60,
     mirrors=False,
     flat_topped=True,
     found_size=(-0.04, 0.1),
-    scene_share=1.0,
 )

@@ -1,6 +1,6 @@
 """A rubber pig's anatomy, in mm. It stands on z = 0 and faces +x, so its left is +y."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 
 import numpy as np
@@ -11,7 +11,7 @@ from knuckle_training.randomness import Rng
 from knuckle_training.render.geometry import Array, turn, unit
 from knuckle_training.render.mesh import blend, capsule
 
-BOUNDS_MM = (-15.5, -10.0, -0.9), (15.0, 10.5, 18.5)
+BOUNDS_MM = (-16.15, -11.3, -0.9), (15.0, 11.8, 18.5)
 NECK = np.array([5.6, 0.45, 9.2], np.float32)
 TRUNK = np.array([-1.3, 1.05, 9.45], np.float32)
 LEG_SECTION = np.array([0.84, 1, 1], np.float32)  # legs are deeper from front to back than they are wide
@@ -63,6 +63,9 @@ class Body:
     tail: tuple[Joint, ...]
     teat_radius: float
     fillet: float  # how softly the limbs join the trunk
+    bones: float = 0.0  # how far the ribs, hips, spine and folds of the neck stand out
+    neck: float = 0.9  # how softly the head joins the trunk
+    squareness: float = 2.4  # of the trunk; 2 is an egg
 
     @classmethod
     def moulded(cls, rng: Rng, licence: float = 1.0) -> "Body":
@@ -115,6 +118,49 @@ class Body:
             fillet=about(0.5, 0.7),
         )
 
+    def bony(self, rng: Rng) -> "Body":
+        """As the classic mould is: lean, with ribs and hips that show, and large ears."""
+        ears = [replace(ear, half_width=ear.half_width * rng.uniform(0.85, 1.15)) for ear in self.ears]
+        return replace(
+            self,
+            trunk=self.trunk * (1, rng.uniform(0.86, 1), rng.uniform(0.88, 1)),
+            ears=(ears[0], ears[1]),
+            tail=tuple((point, radius * 0.85) for point, radius in self.tail),
+            teat_radius=self.teat_radius * 1.2,
+            bones=rng.uniform(0.6, 1.4),
+            squareness=rng.uniform(2.3, 3.0),
+        )
+
+    def plump(self, rng: Rng) -> "Body":
+        """As the large foam make is: one smooth egg, with long ears, straight legs and a knob of a tail."""
+        stout, reach, width = rng.uniform(1, 1.2), rng.uniform(1, 1.2), rng.uniform(0.62, 0.85)
+
+        def straight(leg: Leg) -> Leg:
+            (top, _), _, (hoof, _) = leg.joints
+            joints = (
+                (top, 2.5 * stout),
+                (np.add(top, hoof) / 2, 1.85 * stout),
+                (np.multiply(hoof, (1, 1, 0)), 1.4 * stout),
+            )
+            return Leg(joints, leg.muscle * 0.6)
+
+        ears = [
+            replace(ear, tip=ear.root + (ear.tip - ear.root) * reach, half_width=ear.half_width * width)
+            for ear in self.ears
+        ]
+        knob = rng.uniform(1.4, 1.9)
+        return replace(
+            self,
+            trunk=self.trunk * (1.05, rng.uniform(1.08, 1.25), rng.uniform(1, 1.08)),
+            ears=(ears[0], ears[1]),
+            legs=tuple(map(straight, self.legs)),
+            tail=(((-9.9, 1.0, 12.6), knob), ((-10.2, 1.0, 13.4), knob), ((-10.0, 0.8, 15.0), 0.7)),
+            teat_radius=-1.0,
+            fillet=rng.uniform(0.8, 1.6),
+            neck=rng.uniform(2, 3.5),
+            squareness=rng.uniform(2.1, 2.4),
+        )
+
     def in_head(self, points: Array) -> Array:
         return np.asarray((points - NECK) @ self.head_axes.T.astype(np.float32))
 
@@ -133,10 +179,22 @@ class Body:
     def distance(self, points: Array) -> Array:
         trunk, skull, snout, *members = self.parts(points)
         head = blend(skull, snout, 0.9)
-        return blend(blend(trunk, head, 0.9), reduce(np.minimum, members), self.fillet)
+        return blend(blend(trunk, head, self.neck), reduce(np.minimum, members), self.fillet) - self._relief(points)
+
+    def _relief(self, points: Array) -> Array | float:
+        if not self.bones:
+            return 0.0
+        x, y, z = np.moveaxis(points - TRUNK, -1, 0)
+        y = np.abs(y)
+        ribs = 0.16 * np.sin(x * 3.2 + z * 0.5) * np.exp(-(((x + 0.3) / 3) ** 4) - ((z + 1.5) / 3) ** 2)
+        hips = 0.7 * np.exp(-((x + 5) ** 2 + (y - 2.6) ** 2 + (z - 4) ** 2) / 3)
+        spine = 0.3 * np.exp(-(y**2) - ((z - 5) / 2) ** 2 - (x / 7) ** 4)
+        flanks = -0.55 * np.exp(-(((x + 2.8) / 1.3) ** 2) - (z / 4) ** 2)
+        folds = 0.25 * np.sin(x * 3.5) * np.exp(-(((x - 6) / 1.8) ** 2) - (y / 4.5) ** 4 - (z / 5) ** 4)
+        return np.asarray(self.bones * (ribs + hips + spine + flanks + folds), np.float32)
 
     def _trunk(self, points: Array) -> Array:
-        barrel = lump(points, TRUNK, self.trunk, frame((1, -0.06, 0), (0, 0, 1)), power=2.4)
+        barrel = lump(points, TRUNK, self.trunk, frame((1, -0.06, 0), (0, 0, 1)), self.squareness)
         nape = capsule(points, (-1, 0.9, 11.2), (6, 0.6, 10.5), 3.6, 3.3)
         # Folding space repeats one teat into two rows of four.
         x = points[..., 0] + 4.7

@@ -28,6 +28,7 @@ def paint(rng: Rng, body: Body, mesh: Mesh) -> Array:
     """Each point's magenta, as second ink, and the shade in its creases."""
     points, head = mesh.points, body.in_head(mesh.points)
     hoof_mm, snout_mm = rng.triangular(0.2, 2.0, 1.1), rng.uniform(0.3, 1.6)
+    snout_mm *= rng.choice([1, 1, 1, 1, 0.2])  # often all that is left
     hooves = ramp(points[:, 2] + 0.2 * mottle(rng, points, 5), hoof_mm + 0.2, hoof_mm - 0.2)
     snout = ramp((SNOUT - head) @ SNOUT_FACING, snout_mm - 0.1, snout_mm - 0.5)
     snout *= ramp(np.linalg.norm(head - SNOUT, axis=1), 2.6, 2.2)
@@ -37,7 +38,7 @@ def paint(rng: Rng, body: Body, mesh: Mesh) -> Array:
 
     nostril = np.abs(head - SNOUT - SNOUT_FACING * 0.5) - (0, 0.7, 0)
     nostrils = ramp(np.linalg.norm(nostril, axis=1), 0.6, 0.25) * rng.uniform(0.1, 0.45)
-    shade = creases(body.distance, mesh, 1.5) * rng.uniform(0.05, 0.45)
+    shade = creases(body.distance, mesh, 1.5) * rng.uniform(0.1, 0.9)
     return np.stack([np.zeros(len(points)), magenta, np.maximum(shade, nostrils)], 1)
 
 
@@ -56,7 +57,9 @@ def _spot(mesh: Mesh, near: Array, half_mm: tuple[float, float]) -> Array:
 def markings(rng: Rng, mesh: Mesh, dot: Array, eyes: Array) -> Markings:
     """The dot and the eyes, near the given points. Either can be rubbed away."""
     radius_mm = rng.triangular(0.9, 1.55, 1.25)
-    ink = _spot(mesh, dot + np.array([rng.around(0.9), 0, rng.uniform(-1.2, 0.8)]), (radius_mm, radius_mm))
+    ink = _spot(
+        mesh, dot + np.array([rng.around(0.9), 0, rng.uniform(-1.2, 0.8)]), (radius_mm * rng.uniform(0.8, 1), radius_mm)
+    )
     if rng.flip(0.2):
         ink[ink > 0] *= np.clip(rng.uniform(0.2, 1) + 0.3 * mottle(rng, _RAYS[ink > 0], 0.4), 0, 1)
     eye_mm, eye_ink = (rng.uniform(0.5, 1.0), rng.uniform(0.35, 0.7)), min(1, rng.uniform(0.1, 2))
@@ -73,10 +76,10 @@ def _mixed(a: Colour, b: Colour, share: float) -> Colour:
 def rubber(rng: Rng, marks: Markings) -> Material:
     red, green, blue = rng.weighted(_RUBBERS)
     body = look.varied(rng, (red / 255, green / 255, blue / 255), 0.09)
-    magenta = look.hsv(rng.triangular(0.8, 0.99, 0.91), rng.uniform(0.35, 0.8), rng.uniform(0.6, 0.92))
+    magenta = look.hsv(rng.triangular(0.8, 1.01, 0.93), rng.uniform(0.35, 0.8), rng.uniform(0.6, 0.92))
     paint_left = rng.weighted({1.0: 5, rng.uniform(0.2, 0.8): 2, 0.0: 3})
     ink_left = rng.weighted({1.0: 8, rng.uniform(0.3, 0.9): 1.6, 0.0: 0.7})
-    yellowed, shine = _mixed(body, (0.85, 0.68, 0.4), 0.5), rng.spread(0.03, 0.4)
+    yellowed, shine = _mixed(body, (0.85, 0.68, 0.4), 0.5), rng.spread(0.03, 0.7)
     return Material(
         body,
         (

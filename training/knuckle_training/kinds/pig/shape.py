@@ -16,6 +16,7 @@ from knuckle_training.render.material import Markings, Material
 from knuckle_vision.reading import Value
 
 MOULDINGS_PER_BLOCK = 32
+MAKES = {"smooth": 4.5, "bony": 3.5, "plump": 2}
 MIDDLE_MM = np.array([-0.5, 1.1, 8.6])
 NAPE_MM = 3.3
 STEP_MM = 0.65  # gives about 8,000 triangles
@@ -59,9 +60,10 @@ def _pose(up: Array) -> Value | None:
     return "side-dot" if degrees_between(ON_LEFT_EAR_AND_HIP, up) < SAME_POSE_DEG else None
 
 
-def cast(rng: Rng, licence: float = 1.0) -> Pig | None:
+def cast(rng: Rng, licence: float = 1.0, make: str = "smooth") -> Pig | None:
     """A pig from a new mould, or None if it does not stand in just the six poses. `licence` 0 is the measured pig."""
     body = Body.moulded(rng, licence)
+    body = {"bony": body.bony, "plump": body.plump}[make](rng) if make != "smooth" else body
     stretch = 1 + rng.numpy.uniform(-0.06, 0.06, 3) * licence
     surface = skin(body.distance, *BOUNDS_MM, STEP_MM)
     hulls = tuple((hull - MIDDLE_MM) * stretch for hull in _hulls(body, surface.points))
@@ -83,7 +85,8 @@ def cast(rng: Rng, licence: float = 1.0) -> Pig | None:
 @lru_cache(2 * MOULDINGS_PER_BLOCK)
 def moulding(seed: int) -> Pig:
     rng = Rng(seed, "pig")
-    while (pig := cast(rng)) is None:
+    make = Rng(seed, "make").weighted(MAKES)
+    while (pig := cast(rng, make=make)) is None:
         pass
     return pig
 
@@ -105,8 +108,9 @@ KIND = Kind(
     material=_material,
     counts={1: 1, 2: 6, 3: 1, 4: 1.5, 6: 1},
     cocked_deg=22,
-    steepest_view_deg=62,
+    steepest_view_deg=68,
     mirrors=False,
-    upright_from_deg=12,  # a trotter seen from 19 degrees behind looks like a snouter seen from 19 degrees ahead
-    scene_share=0.125,  # most pigs come from the pairs
+    posed=True,
+    matching_share=0.9,
+    upright_from_deg=24,  # a trotter seen from 38 degrees behind looks like a snouter seen from above
 )

@@ -42,6 +42,5 @@ KIND = Kind(
     found_size=(-0.04, 0.1),
     like_pips=("9", "10", "a"),
     mirrors=False,
-    scene_share=0.125,
     turned_views=True,
 )

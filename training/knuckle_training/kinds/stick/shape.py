@@ -52,7 +52,6 @@ KIND = Kind(
     cocked_deg=50,
     steepest_view_deg=42,
     mirrors=True,
-    scene_share=0.125,
     top_power=1,
     crosses=True,
     found_size=(-0.03, 0.09),

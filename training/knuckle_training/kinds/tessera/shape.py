@@ -116,5 +116,4 @@ KIND = Kind(
     flat_topped=True,
     found_size=(-0.1, 0.11),
     mirrors=True,
-    scene_share=0.125,
 )

@@ -104,7 +104,6 @@ KIND = Kind(
     cocked_deg=18,
     steepest_view_deg=48,
     mirrors=True,
-    scene_share=0.125,
     turned_views=True,
     top_power=1,
     found_size=(-0.15, 0.1),

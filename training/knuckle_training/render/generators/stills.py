@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from knuckle_training.kinds import kinds
@@ -10,15 +11,16 @@ from knuckle_training.kinds.kind import Kind
 from knuckle_training.randomness import Rng
 from knuckle_training.render import props
 from knuckle_training.render.geometry import UP, Array, direction, moved, place, turn
-from knuckle_training.render.gl import draw
+from knuckle_training.render.gl import draw, draw_with_geometry
 from knuckle_training.render.hands import PALM_HALF_THICKNESS_MM, hand_mesh, skin
-from knuckle_training.render.labelling import label
+from knuckle_training.render.labelling import label, piece_geometry
 from knuckle_training.render.layouts import Layout, lay_out
-from knuckle_training.render.material import shaded, surface, varied
+from knuckle_training.render.material import plain_surface, shaded, surface, varied
 from knuckle_training.render.stage import HAND_ID, Camera, Lighting, Stage, Thing
-from knuckle_training.scenes import Scene, encode_mask, encode_picture
+from knuckle_training.scenes import Scene, encode_mask, encode_picture, pack_square
 
 SIDE_PX = 416
+PLAIN_SHARE, GLOSSY_SHARE = 0.3, 0.1  # of the surfaces
 SEEDS_PER_LAYOUT = 5  # physics costs more than drawing, so neighbouring seeds dress the same throw differently
 
 
@@ -26,41 +28,64 @@ def render_scene(kind_name: str, seed: int) -> Scene:
     """Pieces of one kind on some surface, before a camera's faults are added (see `knuckle_training.sensor`)."""
     rng, kind = Rng(seed, f"scene/{kind_name}"), kinds()[kind_name]
     layout = lay_out(kind_name, seed // SEEDS_PER_LAYOUT)
-    return photograph(rng, kind, layout, _camera(rng, kind, layout))
+    return photograph(rng, kind, layout, _camera(rng, kind, layout), plain=rng.flip(PLAIN_SHARE))
 
 
-def photograph(rng: Rng, kind: Kind, layout: Layout, camera: Camera, busy: bool = True) -> Scene:
+def photograph(rng: Rng, kind: Kind, layout: Layout, camera: Camera, busy: bool = True, plain: bool = False) -> Scene:
     """Dress, light and draw a layout. A `busy` scene may have clutter and hands, or no pieces at all."""
     held = busy and layout.tray is None and len(layout.shapes) <= 5 and rng.flip(0.08)
     pieces = [] if busy and rng.flip(0.04) else dress(rng, kind, layout)
-    top = surface(rng, max(camera.span_mm, 120))
+    top = plain_surface(rng) if plain else surface(rng, max(camera.span_mm, 120))
     if pieces and rng.flip(0.15):  # white on white, wood on wood
         top = replace(top, colour=varied(rng, shaded(pieces[0].material.colour, 0.93), 0.08))
 
     clutter = [] if held or not busy else _clutter(rng, camera, layout)
     things = [*pieces, *clutter]
+    spots: list[tuple[Array, float]] = []
     if held or (busy and rng.flip(0.17)):
         things.append(_cupped_hand(rng, layout) if held else _reaching_hand(rng, camera))
     if layout.tray is not None:
         things += props.tray_things(rng, layout.tray, top if rng.flip(0.7) else None)
         top = surface(rng, camera.span_mm)
-    elif not held and rng.flip(0.2):
+    elif not held and not plain and rng.flip(0.15):
+        sheet, spots = props.printed_sheet(rng, somewhere(rng, camera), max(camera.span_mm, 90) * rng.uniform(0.3, 0.6))
+        things.append(sheet)
+    elif not held and not plain and rng.flip(0.2):
         things.append(props.sheet(rng, somewhere(rng, camera), camera.span_mm))
     floor = props.table(top, -rng.uniform(35, 90) if held else -0.1)
 
-    bgr, ids = draw(Stage(tuple(things), floor, Lighting.random(rng, camera), camera))
+    stage = Stage(tuple(things), floor, Lighting.random(rng, camera), camera)
+    bgr, ids, drawn = draw_with_geometry(stage)
+    if not busy and rng.flip(0.75):  # from near by, the dither of soft shadows would show
+        floor_only = cv2.dilate(ids, np.ones((3, 3))) == 0
+        cv2.copyTo(cv2.GaussianBlur(bgr, (3, 3), 0), floor_only.view(np.uint8), bgr)
+    if len(things) == len(pieces) and rng.flip(GLOSSY_SHARE):
+        bgr = _with_reflections(rng, stage, bgr, ids)
+    pair = kind.name == "pig" and len(pieces) == 2
     labels = (label(kind, layout.shapes[piece.id - 1], piece, camera, ids, held) for piece in pieces)
     return Scene(
         encode_picture(bgr),
         tuple(found for found in labels if found.visible > 0.03),
         encode_mask(ids == HAND_ID),
-        tuple(decoy(thing, camera) for thing in clutter),
+        (*(decoy(thing, camera) for thing in clutter), *printed_decoys(spots, camera)),
+        packed_ids=pack_square(np.where(ids == HAND_ID, np.uint8(0), ids)),
+        packed_geometry=pack_square(piece_geometry(layout.shapes, pieces, ids, drawn, pair)),
     )
+
+
+def _with_reflections(rng: Rng, stage: Stage, bgr: Array, ids: Array) -> Array:
+    """A polished table shows what a camera as far beneath it would see."""
+    camera = stage.camera
+    beneath = replace(camera, eye=camera.eye * (1, 1, -1), target=camera.target * (1, 1, -1), roll=-camera.roll)
+    mirrored, things = (layer[::-1] for layer in draw(replace(stage, camera=beneath)))
+    glow = cv2.GaussianBlur(mirrored * (things > 0)[..., None], (0, 0), rng.spread(1, 7)) * (ids == 0)[..., None]
+    return cv2.addWeighted(bgr, 1, glow, rng.uniform(0.1, 0.5), 0)
 
 
 def dress(rng: Rng, kind: Kind, layout: Layout) -> list[Thing]:
     """The layout's pieces, as a matching set or as a mixed bag."""
-    matching = {shape: kind.material(rng, shape) for shape in dict.fromkeys(layout.shapes)} if rng.flip(0.35) else {}
+    makes = dict.fromkeys(layout.shapes) if rng.flip(kind.matching_share) else {}
+    matching = {shape: kind.material(rng, shape) for shape in makes}
     return [
         Thing(shape.mesh, matching.get(shape) or kind.material(rng, shape), pose @ place(scale=shape.scale), number)
         for number, (shape, pose) in enumerate(zip(layout.shapes, layout.poses, strict=True), 1)
@@ -77,12 +102,19 @@ def _camera(rng: Rng, kind: Kind, layout: Layout) -> Camera:
 
 
 def aim(
-    rng: Rng, kind: Kind, layout: Layout, span_mm: float, tilt_deg: float, side_px: int, wander: float = 0.15
+    rng: Rng,
+    kind: Kind,
+    layout: Layout,
+    span_mm: float,
+    tilt_deg: float,
+    side_px: int,
+    wander: float = 0.15,
+    nearest_mm: float = 110,
 ) -> Camera:
     """A camera that looks at the middle of the pieces, or up to `wander` of its picture's width aside."""
     spots = np.array([pose[:3, 3] for pose in layout.poses])
     target = (spots.min(0) + spots.max(0)) / 2 + direction(rng.angle()) * span_mm * rng.uniform(0, wander)
-    distance_mm = max(span_mm * rng.spread(1.2, 5), 110)
+    distance_mm = max(span_mm * rng.spread(1.1, 7), nearest_mm)
     roll = rng.angle() if tilt_deg < kind.upright_from_deg else rng.around(0.35)
     eye = target + direction(rng.angle(), math.radians(tilt_deg)) * distance_mm
     return Camera(eye, target, span_mm, (side_px, side_px), roll)
@@ -108,6 +140,11 @@ def decoy(thing: Thing, camera: Camera) -> tuple[float, float, float]:
     pixels = camera.pixels(moved(thing.mesh.samples[0], thing.pose))
     x, y = pixels.mean(0)
     return float(x), float(y), float(np.sqrt(np.linalg.eigvalsh(np.cov(pixels.T))[0]) * 3.5)
+
+
+def printed_decoys(spots: list[tuple[Array, float]], camera: Camera) -> list[tuple[float, float, float]]:
+    scale = camera.size_wh[0] / camera.span_mm
+    return [(*camera.pixels(point[None])[0].tolist(), size_mm * scale) for point, size_mm in spots]
 
 
 def _reaching_hand(rng: Rng, camera: Camera) -> Thing:

@@ -5,11 +5,21 @@ from dataclasses import replace
 
 from knuckle_training.randomness import Rng
 from knuckle_training.render import props
-from knuckle_training.render.generators.stills import decoy, somewhere
-from knuckle_training.render.geometry import UP, direction
+from knuckle_training.render.generators.stills import decoy, printed_decoys, somewhere
+from knuckle_training.render.geometry import UP, Array, direction
 from knuckle_training.render.gl import draw
 from knuckle_training.render.hands import skin
-from knuckle_training.render.material import Layer, Material, any_colour, dark, pale, shaded, surface, varied
+from knuckle_training.render.material import (
+    Layer,
+    Material,
+    any_colour,
+    dark,
+    pale,
+    plain_surface,
+    shaded,
+    surface,
+    varied,
+)
 from knuckle_training.render.patterns import FAMILIES
 from knuckle_training.render.stage import Camera, Lighting, Stage
 from knuckle_training.scenes import Scene, encode_picture
@@ -20,18 +30,31 @@ _FAMILIES = dict.fromkeys(FAMILIES, 1) | {"pile": 3, "motifs": 3, "glitter": 2, 
 
 def render_table(seed: int) -> Scene:
     rng = Rng(seed, "table")
-    span_mm = rng.spread(50, 260)
+    span_mm = rng.spread(50, 220)
     eye = direction(rng.angle(), math.radians(rng.uniform(0, 40))) * max(150, span_mm * 2)
     camera = Camera(eye, UP * 0.01, span_mm, (SIDE_PX, SIDE_PX), rng.angle())
     clutter = [props.clutter(rng, somewhere(rng, camera)) for _ in range(rng.choice([0, 0, 2, 5, 10]))]
     clutter = [replace(thing, material=_loud(rng, 50)) if rng.flip(0.6) else thing for thing in clutter]
     sheets = [props.sheet(rng, somewhere(rng, camera), span_mm)] if rng.flip(0.3) else []
-    top = surface(rng, span_mm) if clutter and rng.flip(0.6) else _loud(rng, span_mm * 1.5)
+    spots: list[tuple[Array, float]] = []
+    if rng.flip(0.35):
+        sheet, spots = props.printed_sheet(rng, somewhere(rng, camera) * 0.4, span_mm * rng.uniform(0.4, 0.7))
+        sheets = [sheet]
+    elif rng.flip(0.4):
+        strewn = (props.lookalike(rng, somewhere(rng, camera) * 0.8) for _ in range(round(span_mm / 25)))
+        clutter = list(strewn)
+    top = (
+        rng.choice([surface(rng, span_mm), plain_surface(rng)])
+        if clutter and rng.flip(0.6)
+        else _loud(rng, span_mm * 1.5)
+    )
     if rng.flip(0.12):  # creased cloth and leather in the colours of skin, which is no hand
         creases = Layer.random(rng, "wrinkles", span_mm * rng.spread(1, 4), (0, 0, 0), rng.uniform(0.2, 0.7))
         top = replace(hide := skin(rng), colour=varied(rng, hide.colour, 0.2), layers=(*hide.layers[:2], creases))
     bgr, _ = draw(Stage((*clutter, *sheets), props.table(top, -0.1), Lighting.random(rng, camera), camera))
-    return Scene(encode_picture(bgr), (), decoys=tuple(decoy(thing, camera) for thing in clutter))
+    return Scene(
+        encode_picture(bgr), (), decoys=(*(decoy(one, camera) for one in clutter), *printed_decoys(spots, camera))
+    )
 
 
 def _loud(rng: Rng, scale_mm: float) -> Material:

@@ -50,7 +50,7 @@ class Forked(Net):
     Pictures of pieces at rest show no hand, so anything that they train forgets what one looks like.
     """
 
-    outputs: ClassVar = SegmenterNet.outputs
+    outputs = SegmenterNet.outputs
     free_axes: ClassVar = SegmenterNet.free_axes
 
     def __init__(self, shipped: SegmenterNet) -> None:

@@ -1,0 +1,254 @@
+"""What the backbone learns from: large crops, each with its silhouettes, heights and ups, and its loss."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, pixel_unshuffle, smooth_l1_loss
+
+from knuckle_models import backbone
+from knuckle_models.backbone import CROP_MARGIN, CROP_PX, MAP_PX, MASK_PX
+from knuckle_models.classifier import STATES, to_crop_size
+from knuckle_training import scenes
+from knuckle_training.kinds import kinds
+from knuckle_training.kinds.kind import ANY_ROLL_DEG, Kind
+from knuckle_training.randomness import Rng
+from knuckle_training.scenes import Array, Label, Scene
+from knuckle_training.sensor import develop, develop_well
+from knuckle_training.train.crops import HIDDEN, NONE, UNKNOWN, answers, could_pass_for, mistakes, verdict_losses
+from knuckle_training.train.strips import strips_of
+from knuckle_training.troubles import covered, shaken, troubled
+
+BATCH = 64
+USES = 2  # of each crop, turned where it may be: cutting one costs half as much as learning from it
+MOST_VALUES = 6
+SMALLEST_PIECE_PX, SEEN_PX = 26, (38, 260)  # in a scene; and a crop's side, as cameras may see it
+SHIFT, ZOOM = 0.04, 0.1  # standard deviations of the detector's errors
+SQUASH = 0.025  # makes more shapes of the few that were rendered
+CRISP_SHARE, COVERED_SHARE, AT_EDGE_SHARE, MERGED_SHARE, MISTAKE_SHARE = 0.45, 0.04, 0.08, 0.06, 0.25
+REAL_SHARE, STRIP_SHARE = 0.025, 0.015  # of scenes: real photos, and others than sticks' that are cut into strips
+DICE_COVERED_SHARE, SMEARED_SHARE = 0.09, 0.02
+HIDDEN_FROM, IN_VIEW_TO = 0.22, 0.08  # shares of a silhouette that a card covers
+GAP_EDGES_MM = 1e-6, 1, 3, 6
+NO_KIND, NO_SAY = -1, -2  # the second is the state for a head that may answer as it likes
+
+
+class View(NamedTuple):
+    bgr: Array
+    kind: Array  # an index into the backbone's kinds
+    value: Array
+    states: Array  # what each head should say
+    ups: Array  # (MOST_VALUES, 3); zero where unknown
+    gap: Array  # an index into GAPS
+    masks: Array  # its own and the others', from 0 to 255
+    geometry: Array  # as `Scene.geometry`, then whether a cell is the piece's own
+
+
+def view_samples(
+    rng: Rng, names: Sequence[str], rendered: Sequence[Scene], real: Sequence[Scene] = ()
+) -> Iterator[list[Array]]:
+    slender = [kinds()[name] for name in names if kinds()[name].crosses]
+    while True:
+        scene = rng.choice(real if real and rng.flip(REAL_SHARE) else rendered)
+        crossing = [kind for kind in slender if scene.labels and scene.labels[0].kind == kind.name]
+        if crossing or (slender and rng.flip(STRIP_SHARE)):
+            yield from map(list, _strip_views(rng, names, rng.choice(crossing or slender), scene))
+            if rng.flip(0.75):
+                continue
+        for view, upright in views_of(rng, names, scene):
+            for _ in range(USES):
+                yield list(view := view if upright else _quarter_turned(view))
+
+
+def _no_maps() -> tuple[Array, Array]:
+    return np.zeros((2, MASK_PX, MASK_PX), np.uint8), np.zeros((6, MAP_PX, MAP_PX), np.uint8)
+
+
+def _strip_views(rng: Rng, names: Sequence[str], kind: Kind, scene: Scene) -> Iterator[View]:
+    index, no_ups = names.index(kind.name), np.zeros((MOST_VALUES, 3), np.float32)
+    for crop, value, state in strips_of(rng, kind, scene, CROP_PX):
+        states = np.where(np.arange(len(names)) == index, state, NO_SAY)
+        yield View(crop, np.array(index), value, states, no_ups, np.array(UNKNOWN), *_no_maps())
+
+
+def _quarter_turned(view: View) -> View:
+    masks, geometry = (np.rot90(maps, axes=(1, 2)) for maps in (view.masks, view.geometry))
+    bgr, ups = cv2.rotate(view.bgr, cv2.ROTATE_90_COUNTERCLOCKWISE), view.ups[:, [1, 0, 2]] * np.float32([1, -1, 1])
+    return view._replace(bgr=bgr, ups=ups, masks=masks, geometry=geometry)
+
+
+def views_of(rng: Rng, names: Sequence[str], scene: Scene) -> Iterator[tuple[View, bool]]:
+    """Each with whether it must stay upright."""
+    cutter = _Cutter(rng, names, scene)
+    labels = [label for label in scene.labels if label.visible > 0.2 and label.circle[1] > SMALLEST_PIECE_PX]
+    for label in rng.sample(labels, min(len(labels), 4)):
+        centre, diameter = label.circle
+        diameter *= math.exp(kinds()[label.kind].found_size[0] / 2)  # the first crop is the detector's, the next exact
+        if scene.gap_mm is not None and rng.flip(MERGED_SHARE):
+            middle, radius = cv2.minEnclosingCircle(np.concatenate([one.outline for one in scene.labels]))
+            centre, diameter = np.array(middle), radius * 1.8
+        yield cutter.cut(centre + rng.numpy.normal(0, SHIFT * diameter, 2), diameter * math.exp(rng.gauss(0, ZOOM)))
+    if scene.complete and (not labels or rng.flip(MISTAKE_SHARE if scene.gap_mm is None else MISTAKE_SHARE / 2)):
+        yield from (cutter.cut(centre, diameter) for centre, diameter in mistakes(rng, scene, cutter.bgr))
+
+
+def meant(labels: Sequence[Label], centre: Array, diameter: float) -> Label | None:
+    """The piece that a crop is of: the one that it fits, and of two that lie one on the other, the upper."""
+
+    def misfit(label: Label) -> float:
+        own_centre, own_diameter = label.circle
+        return math.dist(centre, own_centre) / own_diameter + 0.6 * (1 - label.visible)
+
+    return min((label for label in labels if label.could_be(centre, diameter)), key=misfit, default=None)
+
+
+class _Cutter:
+    def __init__(self, rng: Rng, names: Sequence[str], scene: Scene) -> None:
+        self._rng, self._names, self._scene = rng, names, scene
+        self.bgr, self._ids, self._geometry = scene.bgr, scene.ids, scene.geometry
+
+    def cut(self, centre: Array, diameter: float) -> tuple[View, bool]:
+        rng, scene = self._rng, self._scene
+        label = meant(scene.labels, centre, diameter)
+        kind = None if label is None or kinds()[label.kind].crosses else kinds()[label.kind]
+        turn, upright = self._turn(kind, label)
+        linear = turn * diameter * CROP_MARGIN  # from the crop, as a square of side 1, to the scene
+        linear = linear @ (np.eye(2) + rng.numpy.normal(0, SQUASH, (2, 2)))
+        crop = self._picture(centre, linear, label)
+        masks, geometry = _no_maps() if kind is None or label is None else self._maps(centre, linear, label)
+        value, state, gap, ups = UNKNOWN, NONE, UNKNOWN, np.zeros((MOST_VALUES, 3), np.float32)
+        if kind is not None and label is not None:
+            (value, state), gap = answers(kind, label), self._gap(kind)
+            if label.visible > 0.6 and label.slant is not None:
+                top = (*label.slant, math.sqrt(max(1 - math.hypot(*label.slant) ** 2, 0)))
+                ups[: len(kind.values)] = label.ups if kind.posed else top
+                ups[:, :2] = ups[:, :2] @ turn
+        if rng.flip(SMEARED_SHARE):
+            crop, value, state, gap = shaken(rng, crop, 0.26, 0.13), UNKNOWN, UNKNOWN, UNKNOWN
+            ups[:], masks[:], geometry[:] = 0, 0, 0
+        elif scene.rendered and rng.flip(COVERED_SHARE if kind is None or kind.posed else DICE_COVERED_SHARE):
+            crop, card = covered(rng, crop)
+            card = cv2.resize(card.view(np.uint8), (MASK_PX, MASK_PX), interpolation=cv2.INTER_NEAREST) > 0
+            share = masks[0, card].sum() / max(masks[0].sum(), 1)
+            masks[:, card], geometry[:, card[::2, ::2]] = 0, 0
+            if share > IN_VIEW_TO:
+                state, gap = HIDDEN if share > HIDDEN_FROM else UNKNOWN, UNKNOWN
+        crop = troubled(rng, crop)
+        crop = develop_well(rng, crop) if rng.flip(CRISP_SHARE) else develop(rng, crop, 0.7 if scene.rendered else 0.3)
+        crop = to_crop_size(crop, CROP_PX)
+        index = NO_KIND if kind is None else self._names.index(kind.name)
+        states = np.array([_state_for(kinds()[name], label if kind else None, state) for name in self._names])
+        return View(crop, np.array(index), np.array(value), states, ups, np.array(gap), masks, geometry), upright
+
+    def _turn(self, kind: Kind | None, label: Label | None) -> tuple[Array, bool]:
+        """A camera that is tilted far is nearly always upright."""
+        rng, any_way = self._rng, 1.0 if self._scene.rendered else 0.3
+        if kind is not None and label is not None and label.view_deg > kind.upright_from_deg:
+            any_way = 0.25 if label.view_deg < ANY_ROLL_DEG else 0.03
+        upright = not rng.flip(any_way)
+        angle = rng.around(0.12) if upright else rng.angle()
+        mirror = -1 if kind is not None and kind.mirrors and rng.flip(0.5) else 1
+        return np.array([[math.cos(angle), -math.sin(angle)], [math.sin(angle), math.cos(angle)]]) * (
+            mirror,
+            1,
+        ), upright
+
+    def _picture(self, centre: Array, linear: Array, label: Label | None) -> Array:
+        rng, bgr, side = self._rng, self.bgr, float(np.linalg.norm(linear[0]))
+        if label is not None and rng.flip(AT_EDGE_SHARE):  # the picture ends just beyond the piece
+            spare = rng.numpy.uniform(-0.02, 0.2, (2, 2)) * label.circle[1]
+            low = (label.outline.min(0) - spare[0]).clip(0, np.array(bgr.shape[1::-1]) - 2).astype(int)
+            high = np.maximum(label.outline.max(0) + spare[1], low + 2).astype(int)
+            bgr, centre = bgr[low[1] : high[1], low[0] : high[0]], centre - low
+        seen_px = max(12, round(min(side, CROP_PX, rng.spread(*SEEN_PX))))
+        if side < seen_px * 1.6:
+            return _warped(bgr, centre, linear, seen_px, cv2.BORDER_REPLICATE)
+        drawn = _warped(bgr, centre, linear, seen_px * 2, cv2.BORDER_REPLICATE)
+        return cv2.resize(drawn, (seen_px, seen_px), interpolation=cv2.INTER_AREA)
+
+    def _maps(self, centre: Array, linear: Array, label: Label) -> tuple[Array, Array]:
+        masks, geometry = _no_maps()
+        if self._ids is None or self._geometry is None:
+            return masks, geometry
+        own = self._ids == label.id
+        for mask, pixels in zip(masks, (own, (self._ids > 0) & ~own), strict=True):
+            mask[:] = _warped(pixels.view(np.uint8) * 255, centre, linear, MASK_PX, cv2.BORDER_CONSTANT)
+        if not kinds()[label.kind].posed:  # dice come in every size, so their heights cannot be known
+            return masks, geometry
+        places = (np.indices((MAP_PX, MAP_PX))[::-1].reshape(2, -1) + 0.5) / MAP_PX - 0.5
+        x, y = np.rint((linear @ places + centre[:, None] - 0.5) / 2).astype(int).clip(0, len(self._geometry) - 1)
+        geometry[:] = np.vstack([self._geometry[y, x].T, own[y * 2, x * 2]]).reshape(geometry.shape)
+        return masks, geometry
+
+    def _gap(self, kind: Kind) -> int:
+        scene = self._scene
+        if scene.gap_mm is None:
+            return len(GAP_EDGES_MM) + 1 if kind.name == "pig" and len(scene.labels) == 1 else UNKNOWN
+        return 0 if scene.piggyback else 1 + int(np.searchsorted(GAP_EDGES_MM, scene.gap_mm))
+
+
+def _state_for(head: Kind, label: Label | None, state: int) -> int:
+    if head.crosses:
+        return NO_SAY
+    if label is None or label.kind == head.name:
+        return NONE if label is None else state
+    twins = label.kind == head.twin or head.name == kinds()[label.kind].twin
+    return NO_SAY if twins or could_pass_for(head, label) else NONE
+
+
+def _warped(picture: Array, centre: Array, linear: Array, side_px: int, border: int) -> Array:
+    step = linear / side_px
+    matrix = np.column_stack([step, centre - 0.5 - step @ np.full(2, (side_px - 1) / 2)])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpAffine(picture, matrix, (side_px, side_px), flags=flags, borderMode=border)
+
+
+def view_loss(outputs: tuple[Tensor, ...], *wanted: Tensor) -> Tensor:
+    return torch.stack([*view_losses(outputs, *wanted).values()]).sum()
+
+
+def view_losses(outputs: tuple[Tensor, ...], *wanted: Tensor) -> dict[str, Tensor]:
+    kind, value, all_states, ups, gap, masks, geometry = wanted
+    _, maps, gaps, *heads = (output.float() for output in outputs)
+    losses = _map_losses(maps, masks, geometry)
+    losses["gap"] = cross_entropy(gaps, gap, ignore_index=UNKNOWN, reduction="sum") / len(gap)
+    for index, head in enumerate(heads):
+        count, own = (head.shape[1] - len(STATES)) // 4, kind == index
+        values, states, seen_ups = head.split([count, len(STATES), count * 3], 1)
+        own_value = torch.where(own, value, UNKNOWN)
+        state = all_states[:, index]
+        value_loss, state_loss = verdict_losses(values, states, own_value, state)
+        state_loss = state_loss * (state != NO_SAY)
+        # A value's up matters only where that value could be showing, and most where it is.
+        weights = own[:, None] * (ups[:, :count, 2] > -0.2) * ups[:, :count].any(2)
+        weights = weights * (0.4 + 1.6 * (own_value[:, None] == torch.arange(count, device=ups.device)))
+        misses = smooth_l1_loss(seen_ups.unflatten(1, (count, 3)), ups[:, :count], reduction="none", beta=0.05)
+        losses[f"value {index}"], losses[f"state {index}"] = (value_loss * own).mean(), 0.5 * state_loss.mean()
+        losses[f"ups {index}"] = 0.6 * (misses.sum(2) * weights).sum(1).mean()
+    return losses
+
+
+def _map_losses(maps: Tensor, masks: Tensor, geometry: Tensor) -> dict[str, Tensor]:
+    def mean(errors: Tensor, weights: Tensor) -> Tensor:
+        return (errors * weights).sum() / weights.sum().clamp(1)
+
+    own, geometry = geometry[:, -1].float(), geometry.float() / 255
+    solid = (geometry[:, scenes.HEIGHT] > 0).float()
+    nearness = 1 - geometry[:, scenes.GAP]
+    drawn = masks[:, 0].any((1, 2))[:, None, None]
+    closeness = drawn * (1 + 4 * nearness * solid)  # where two pigs nearly meet, every error counts for more
+    quarters = pixel_unshuffle(masks.float() / 255, 2)
+    outlines = binary_cross_entropy_with_logits(maps[:, : backbone.OTHERS.stop], quarters, reduction="none")
+    heights = maps[:, backbone.HEIGHT] - geometry[:, scenes.HEIGHT] * scenes.GEOMETRY_MM / backbone.HEIGHT_UNIT_MM
+    points = maps[:, backbone.POINT] - (geometry[:, scenes.POINT] - 0.5) * 4
+    near = binary_cross_entropy_with_logits(maps[:, backbone.NEARNESS], nearness, reduction="none")
+    return {
+        "masks": 8 * mean(outlines.mean(1), closeness),
+        "heights": 3 * mean(heights.abs(), (solid + own) * closeness),
+        "points": 2 * mean(points.abs().mean(1), own),
+        "nearness": 2 * mean(near, solid),
+    }
