@@ -33,8 +33,8 @@ class Plan:
     parts: Mapping[str, Part]  # by subject; `Recipe.scenes` counts the first
 
 
-_PIGS = {PAIRS: Part(8750, 1750), f"pig{CLOSE}": Part(1250, 250), "pig": Part(750, 250)}
-_BONES = {f"astragalus{CLOSE}": Part(3750, 1250), "astragalus": Part(750, 250)}
+_PIGS = {PAIRS: Part(12_250, 1750), f"pig{CLOSE}": Part(2000, 250), "pig": Part(750, 250)}
+_BONES = {f"astragalus{CLOSE}": Part(6250, 1250), "astragalus": Part(750, 250)}
 _DICE = {"d6": Part(1500), f"d6{CLOSE}": Part(2000), TABLES: Part(2500, 1000)}
 _RARE = {"d4": Part(750, 750), "stick": Part(750, 750), "poker": Part(1000), "tessera": Part(500), "ur": Part(750, 750)}
 
@@ -46,7 +46,7 @@ def _weighted(parts: Mapping[str, Part], weight: float) -> dict[str, Part]:
 
 
 PLANS = {
-    BACKBONE: Plan(11_000, 0.0015, _PIGS | _weighted(_BONES, 0.75) | _weighted(_DICE | _RARE, 0.5)),
+    BACKBONE: Plan(17_000, 0.0015, _PIGS | _BONES | _weighted(_DICE, 0.5) | _weighted(_RARE, 0.125)),
     SEGMENTER: Plan(
         4500,
         0.0015,

@@ -28,6 +28,7 @@ USES = 2  # of each crop, turned where it may be: cutting one costs half as much
 MOST_VALUES = 6
 SMALLEST_PIECE_PX, SEEN_PX = 26, (38, 260)  # in a scene; and a crop's side, as cameras may see it
 SHIFT, ZOOM = 0.04, 0.1  # standard deviations of the detector's errors
+WILD_SHARE, WILDNESS = 0.15, 2.4  # of its finds, whose errors are so many times as large: half a pig, say
 SQUASH = 0.025  # makes more shapes of the few that were rendered
 CRISP_SHARE, COVERED_SHARE, AT_EDGE_SHARE, MERGED_SHARE, MISTAKE_SHARE = 0.45, 0.04, 0.08, 0.06, 0.25
 REAL_SHARE, STRIP_SHARE = 0.025, 0.015  # of scenes: real photos, and others than sticks' that are cut into strips
@@ -51,6 +52,7 @@ class View(NamedTuple):
 def view_samples(
     rng: Rng, names: Sequence[str], rendered: Sequence[Scene], real: Sequence[Scene] = ()
 ) -> Iterator[list[Array]]:
+    rendered = [*rendered, *(scene for scene in rendered if scene.piggyback)]  # they are few, and the hardest
     slender = [kinds()[name] for name in names if kinds()[name].crosses]
     while True:
         scene = rng.choice(real if real and rng.flip(REAL_SHARE) else rendered)
@@ -91,7 +93,9 @@ def views_of(rng: Rng, names: Sequence[str], scene: Scene) -> Iterator[tuple[Vie
         if scene.gap_mm is not None and rng.flip(MERGED_SHARE):
             middle, radius = cv2.minEnclosingCircle(np.concatenate([one.outline for one in scene.labels]))
             centre, diameter = np.array(middle), radius * 1.8
-        yield cutter.cut(centre + rng.numpy.normal(0, SHIFT * diameter, 2), diameter * math.exp(rng.gauss(0, ZOOM)))
+        error = WILDNESS if rng.flip(WILD_SHARE) else 1
+        shift = rng.numpy.normal(0, SHIFT * error * diameter, 2)
+        yield cutter.cut(centre + shift, diameter * math.exp(rng.gauss(0, ZOOM * error)))
     if scene.complete and (not labels or rng.flip(MISTAKE_SHARE if scene.gap_mm is None else MISTAKE_SHARE / 2)):
         yield from (cutter.cut(centre, diameter) for centre, diameter in mistakes(rng, scene, cutter.bgr))
 

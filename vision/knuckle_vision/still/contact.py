@@ -21,6 +21,7 @@ PIG = "pig"
 PIG_MM = 25.0  # the usual diameter of a pig's silhouette, which gives the picture's scale
 CLEAR_MM = 1.5  # silhouettes this far apart have table showing between them
 RIM_MM = 5.0  # only points this near to the other pig, in the picture, can be the nearest in space
+EXPECTED_MATE = 0.1  # the chance from which a pig that the count misses is taken to lie under another
 PIGGYBACK, TOUCHING = GAPS.index("piggyback"), GAPS.index("touching")
 
 
@@ -114,7 +115,9 @@ def judge_contact(
     return Contact.TOUCHING, bool(touching * (1 - piggyback) >= card.sure_from), (x, y)
 
 
-def hidden_mates(examiner: Examiner, bgr: Array, kept: Sequence[Candidate]) -> list[Candidate]:
+def hidden_mates(
+    backbone: Backbone, examiner: Examiner, bgr: Array, kept: Sequence[Candidate], count: int | None
+) -> list[Candidate]:
     """Pigs that show only in another's crop. Two that touch, or lie one on the other, can be detected as one."""
     mates: list[Candidate] = []
 
@@ -122,15 +125,23 @@ def hidden_mates(examiner: Examiner, bgr: Array, kept: Sequence[Candidate]) -> l
         return sum(share_within(outline, other.detection.outline) for other in (*kept, *mates)) < 0.5
 
     for pig in kept:
-        if pig.card.name != PIG or pig.surface is None or (outline := pig.surface.neighbour) is None:
+        if pig.card.name != PIG or pig.surface is None:
             continue
-        if is_new(outline):
+        outline, part = pig.surface.neighbour, pig.detection
+        if outline is not None and is_new(outline):
             part = Detection.of(pig.detection.score, outline)
             (mate,) = examiner.examine(bgr, [replace(part, diameter=pig.detection.diameter)])
             if mate.card is pig.card and mate.presence > DOUBTFUL_PRESENCE and is_new(mate.detection.outline):
                 mates.append(mate)
-            elif softmax(pig.surface.gaps)[: TOUCHING + 1].sum() > 0.5:  # too little of it shows to read
-                values = np.full_like(pig.values, 1 / len(pig.values))
-                detection = Detection(part.score, outline, pig.detection.centre, pig.detection.diameter)
-                mates.append(replace(pig, detection=detection, values=values, ups=None))
+                continue
+        found = len(kept) + len(mates)
+        if found < (count or 2) and _chance_of_a_mate(backbone, bgr, pig) > (EXPECTED_MATE if count else 0.5):
+            unread = np.full_like(pig.values, 1 / len(pig.values))  # too little of it shows
+            mates.append(replace(pig, detection=replace(pig.detection, outline=part.outline), values=unread, ups=None))
     return mates
+
+
+def _chance_of_a_mate(backbone: Backbone, bgr: Array, pig: Candidate) -> float:
+    """That another pig touches this one, or lies under it."""
+    gaps = [surface.gaps for surface in _surfaces(backbone, bgr, pig, range(4 if pig.overhead else 1))]
+    return float(softmax(np.mean(gaps, 0))[: TOUCHING + 1].sum())

@@ -137,15 +137,13 @@ class Examiner:
         """One that reads just this kind, and has been taught nothing."""
         return Examiner([classifier for classifier in self._classifiers if classifier.card.name == kind])
 
-    def examine(
-        self, bgr: Array, detections: Sequence[Detection], earlier: Sequence[Sequence[Array]] = ()
-    ) -> list[Candidate]:
-        """A candidate for each detection, as the kind that suits it best. `earlier` has crops from past frames."""
-        return [self._taught(bgr, candidate) for candidate in self._classify(bgr, detections, earlier)]
+    def examine(self, bgr: Array, detections: Sequence[Detection]) -> list[Candidate]:
+        """A candidate for each detection, as the kind that suits it best."""
+        return [self._taught(bgr, candidate) for candidate in self._classify(bgr, detections)]
 
     def looks(self, bgr: Array, detections: Sequence[Detection]) -> list[Look]:
         """What a learner needs of each detection. Nothing that has been taught changes it."""
-        return [look_of(bgr, candidate) for candidate in self._classify(bgr, detections, ())]
+        return [look_of(bgr, candidate) for candidate in self._classify(bgr, detections)]
 
     def _taught(self, bgr: Array, candidate: Candidate) -> Candidate:
         learner = self.learners.get(candidate.card.name)
@@ -155,9 +153,7 @@ class Examiner:
         values, states = votes.revise(candidate.values), votes.revise_states(candidate.states)
         return replace(candidate, values=values, states=states, votes=votes)
 
-    def _classify(
-        self, bgr: Array, detections: Sequence[Detection], earlier: Sequence[Sequence[Array]]
-    ) -> list[Candidate]:
+    def _classify(self, bgr: Array, detections: Sequence[Detection]) -> list[Candidate]:
         if not detections:
             return []
         ways = {(one.card.head, one.card.lengthwise): one.card for one in self._classifiers}
@@ -170,7 +166,7 @@ class Examiner:
             for kinds in zip(*opinions, strict=True)
         ]
         best = [self._refit(bgr, candidate) if candidate.card.lengthwise else candidate for candidate in best]
-        return [self._vote(bgr, candidate, earlier[index] if earlier else ()) for index, candidate in enumerate(best)]
+        return [self._vote(bgr, candidate) for candidate in best]
 
     def classifier_of(self, candidate: Candidate) -> Classifier:
         return next(classifier for classifier in self._classifiers if classifier.card is candidate.card)
@@ -183,7 +179,7 @@ class Examiner:
         best = max(_candidates(self.classifier_of(first), longer, crops), key=lambda candidate: candidate.presence)
         return best if best.presence > max(first.presence, 0) else first
 
-    def _vote(self, bgr: Array, rough: Candidate, earlier: Sequence[Array]) -> Candidate:
+    def _vote(self, bgr: Array, rough: Candidate) -> Candidate:
         first, card = _outlined(rough), rough.card
         well_cut = rough.detection.misfit(first.detection) < WELL_CUT
         clear = well_cut and first.values.max() > CLEAR_VALUE and first.chance_of("ok") > CLEAR_STATE
@@ -194,8 +190,6 @@ class Examiner:
         views = [crop_of(bgr, detection, card) for detection in moved]
         if turned := card.turned_views or (card.head and not card.lengthwise and first.overhead):
             views = [np.rot90(view, turns) for turns, view in enumerate(views, 1)]
-        if not (card.lengthwise or card.head):
-            moved, views = moved + [first.detection] * len(earlier), [*views, *earlier]
         more = _candidates(classifier := self.classifier_of(first), moved, np.array(views))
         more = [_turned_back(one, turns * turned) for turns, one in enumerate(more, 1)]
         every = [first, *more] if well_cut else more

@@ -15,6 +15,7 @@ from knuckle_vision.still.tilt import Agreement, Seen, agree
 DOUBTFUL_PRESENCE = 1.5  # log odds this near to even, on either side, are worth a question
 SURE_PRESENCE = 5.0
 ALIKE_IN_SIZE, ODDNESS = 1.4, 8.0  # a piece twice the size of the others must then be 17 times as convincing
+MINIATURE = 0.5
 SMALLEST_DIAMETER_PX = 19  # a die about 15 px wide, whose pips are two pixels
 CUT_OFF_SHARE = 0.12  # of the outline's area; less than this is a side face or a corner
 SAME_SHARE = 0.72  # of an outline's area; in a block seen at a slant, a die's neighbours cover less than this
@@ -29,6 +30,8 @@ GUESSES = 3
 def sift(candidates: Iterable[Candidate], count: int | None = None) -> tuple[list[Candidate], bool]:
     """The candidates that are pieces, from left to right, and whether one that was left out might be a piece too."""
     candidates = list(candidates)
+    least_px = {kind: least_diameter(kind, candidates) for kind in {one.card.name for one in candidates}}
+    candidates = [one for one in candidates if one.detection.diameter >= least_px[one.card.name]]
     sure = [candidate for candidate in candidates if candidate.presence > SURE_PRESENCE]
     kept: list[Candidate] = []
     in_doubt = False
@@ -46,6 +49,12 @@ def sift(candidates: Iterable[Candidate], count: int | None = None) -> tuple[lis
             else:
                 in_doubt = True
     return sorted(kept, key=lambda candidate: tuple(candidate.detection.centre)), in_doubt
+
+
+def least_diameter(kind: str, candidates: Sequence[Candidate]) -> float:
+    """Dice come in mixed sizes, but a pig of half the size of a sure one is printed on the score card."""
+    sure = (one for one in candidates if one.card.name == kind and one.card.head and one.presence > SURE_PRESENCE)
+    return max((one.detection.diameter * MINIATURE for one in sure), default=0.0)
 
 
 def _oddness(candidate: Candidate, sure: Sequence[Candidate]) -> float:

@@ -14,10 +14,10 @@ from knuckle_vision.detection import Detection, covers
 from knuckle_vision.reading import Contact, Reading, Reason, Status
 from knuckle_vision.still.colour import colour_of
 from knuckle_vision.still.contact import PIG, hidden_mates, judge_contact
-from knuckle_vision.still.detector import Detector, distinct
+from knuckle_vision.still.detector import SURE_SCORE, Detector, distinct
 from knuckle_vision.still.examiner import Candidate, Examiner
 from knuckle_vision.still.hands import Hands
-from knuckle_vision.still.judging import SURE_PRESENCE, agreement, first_reason, sift, to_pieces
+from knuckle_vision.still.judging import SURE_PRESENCE, agreement, first_reason, least_diameter, sift, to_pieces
 
 if TYPE_CHECKING:  # checking a pack takes libraries that are slow to import
     from knuckle_models.packs.pack import Pack
@@ -85,7 +85,9 @@ class Reader:
             return [candidates[detection] for detection in detections]
 
         detections, _ = self.find(bgr, area, True, lambda sure: all(c.presence > SURE_PRESENCE for c in examine(sure)))
-        return self.judge(bgr, examine(detections), count, up=up)
+        likely = examine([one for one in detections if one.score > SURE_SCORE])
+        least_px = min(least_diameter(kind, likely) for kind in self.kinds)
+        return self.judge(bgr, examine([one for one in detections if one.diameter >= least_px]), count, up=up)
 
     def find(
         self,
@@ -112,7 +114,8 @@ class Reader:
         Its pieces are in the order of `sift`, followed by any pig that showed only in another's crop.
         """
         kept, may_be_more = sift(candidates, count)
-        kept += hidden_mates(self.examiner, bgr, kept)
+        if self._contact is not None:
+            kept += hidden_mates(self._contact, self.examiner, bgr, kept, count)
         pieces = to_pieces(kept, (bgr.shape[1], bgr.shape[0]), up, len(kept) == count)
         pieces = tuple(replace(piece, colour=colour_of(bgr, piece.outline)) for piece in pieces)
         doubts, touch, touch_at = [piece.doubt for piece in pieces], None, None
