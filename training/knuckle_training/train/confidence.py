@@ -23,7 +23,7 @@ from knuckle_vision.still.examiner import Candidate, Examiner
 THRESHOLDS = 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.93, 0.95, 0.97, 0.98, 0.99, 0.995
 SPREAD_MARGIN = 1.5  # real pieces are not just like their models, so their ups scatter more than rendered ones
 # Of the pairs that touch, and of those 1 to 3 mm apart, the share that may be called the other with no question.
-MISSED_OINKERS, FALSE_OINKERS = 0.005, 0.015
+MISSED_OINKERS, FALSE_OINKERS = 0.01, 0.025
 CALLABLE_MM = 1.0  # no camera can tell a smaller gap from none
 
 
@@ -97,12 +97,15 @@ def fit_contact(head: Head, pairs: Sequence[Scene]) -> Card:
 
     weights, chances = minimize(surprise, np.zeros(4)).x, np.zeros(len(met))
     chances[near] = expit(signs @ weights)
-    close = ~touch & (gaps_mm < 3)
+    close, overhead = ~touch & (gaps_mm < 3), np.array([one is None or one.overhead for _, one in met], bool)
     apart_from = 1 - min(0.5, np.quantile([*chances[touch], 1], MISSED_OINKERS))
-    sure_from = max(0.5, np.quantile([*chances[close], 0], 1 - FALSE_OINKERS))
+    sure_from = max(0.5, np.quantile([*chances[close & overhead], 0], 1 - FALSE_OINKERS))
 
     def figures(which: Array) -> dict[str, int]:
-        apart, touching = int((1 - chances[which] >= apart_from).sum()), int((chances[which] >= sure_from).sum())
+        apart, touching = (
+            int((1 - chances[which] >= apart_from).sum()),
+            int((chances[which & overhead] >= sure_from).sum()),
+        )
         return {
             "pairs": int(which.sum()),
             "apart": apart,

@@ -19,7 +19,8 @@ from knuckle_vision.still.surface import Surface
 
 PIG = "pig"
 PIG_MM = 25.0  # the usual diameter of a pig's silhouette, which gives the picture's scale
-CLEAR_MM = 1.5  # silhouettes this far apart have table showing between them
+CLEAR_MM = 1.5  # silhouettes this far apart have table showing between them,
+CLEAR_CHANCE = 0.1  # unless contact has this chance all the same: in poor light a silhouette can lose an ear
 RIM_MM = 5.0  # only points this near to the other pig, in the picture, can be the nearest in space
 EXPECTED_MATE = 0.1  # the chance from which a pig that the count misses is taken to lie under another
 PIGGYBACK, TOUCHING = GAPS.index("piggyback"), GAPS.index("touching")
@@ -32,11 +33,17 @@ class Meeting:
     first: Sequence[Surface]
     second: Sequence[Surface]
     px_per_mm: float
+    overhead: bool  # from a slant, a pig that stands behind another seems to touch it
 
     @cached_property
     def gaps(self) -> Array:
         """The chance of each of GAPS."""
         return softmax(np.mean([surface.gaps for surface in (*self.first, *self.second)], 0))
+
+    @property
+    def touching(self) -> float:
+        """The chance of it, by the gaps alone."""
+        return float(self.gaps[: TOUCHING + 1].sum())
 
     @cached_property
     def nearest(self) -> tuple[float, float, Array]:
@@ -47,7 +54,7 @@ class Meeting:
     @property
     def signs(self) -> Array:
         """What the card's `contact_weights` weigh, to give the log odds that they touch."""
-        touching, (flat_mm, solid_mm, _) = self.gaps[: TOUCHING + 1].sum(), self.nearest
+        touching, (flat_mm, solid_mm, _) = self.touching, self.nearest
         log_odds = math.log((touching + 1e-4) / (1 - touching + 1e-4))
         return np.array([log_odds, min(flat_mm, CLEAR_MM), min(solid_mm, RIM_MM), 1])
 
@@ -78,11 +85,11 @@ def meeting(backbone: Backbone, bgr: Array, first: Candidate, second: Candidate)
     if math.dist(first.detection.centre, second.detection.centre) > 1.4 * PIG_MM * px_per_mm:
         return None
     surfaces = ([pig.surface] if pig.surface else _surfaces(backbone, bgr, pig, [0]) for pig in (first, second))
-    glance = Meeting(next(surfaces), next(surfaces), px_per_mm)
-    if glance.nearest[0] > CLEAR_MM:
+    glance = Meeting(next(surfaces), next(surfaces), px_per_mm, overhead := first.overhead or second.overhead)
+    if glance.nearest[0] > CLEAR_MM and glance.touching < CLEAR_CHANCE:
         return None
-    turns = [0, 1, 2, 3] if first.overhead or second.overhead else [0]
-    return Meeting(_surfaces(backbone, bgr, first, turns), _surfaces(backbone, bgr, second, turns), px_per_mm)
+    here, there = (_surfaces(backbone, bgr, pig, range(4 if overhead else 1)) for pig in (first, second))
+    return Meeting(here, there, px_per_mm, overhead)
 
 
 def _surfaces(backbone: Backbone, bgr: Array, pig: Candidate, turns: Sequence[int]) -> list[Surface]:
@@ -109,10 +116,10 @@ def judge_contact(
     if touching <= 0.5:
         sure = 1 - touching >= card.apart_from
         return Contact.APART, sure, None if sure else (x, y)
-    piggyback = closest.gaps[PIGGYBACK] / closest.gaps[: TOUCHING + 1].sum()
+    piggyback = closest.gaps[PIGGYBACK] / closest.touching
     if piggyback > 0.5:
         return Contact.PIGGYBACK, False, (x, y)  # never sure, as it puts a player out
-    return Contact.TOUCHING, bool(touching * (1 - piggyback) >= card.sure_from), (x, y)
+    return Contact.TOUCHING, closest.overhead and bool(touching * (1 - piggyback) >= card.sure_from), (x, y)
 
 
 def hidden_mates(
