@@ -1,7 +1,6 @@
 """The pretrained network that several kinds share, and the linear head by which each of them reads it."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -55,12 +54,8 @@ class Head(Classifier):
 
 def shipped_classifier(folder: Path, backbone: Callable[[], Backbone], threads: int | None = None) -> Classifier:
     """`backbone` is called only if the kind needs it."""
-    if (card := Card.load(folder)).head:
-        return Head(card, backbone())
-    classifier = Classifier(folder, threads)
-    if card.seconded:
-        classifier.second = Head(replace(card, head=True), backbone())
-    return classifier
+    card = Card.load(folder)
+    return Head(card, backbone()) if card.head else Classifier(folder, threads)
 
 
 def cut_view(bgr: Array, centre: Array, diameter: float) -> Array:

@@ -79,8 +79,6 @@ def _overhang(indices: Array, length: int) -> tuple[int, int]:
 
 
 class Classifier:
-    second: "Classifier | None" = None  # the backbone's head for the same kind, which is asked about doubtful crops
-
     def __init__(self, folder: Path, threads: int | None = None) -> None:
         self.card = Card.load(folder)
         self._network = Network(folder, threads)

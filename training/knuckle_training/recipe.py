@@ -10,7 +10,7 @@ from knuckle_training.randomness import SEEDS_PER_BLOCK
 
 PAIRS, TABLES, CLOSE = "pairs", "tables", "-close"  # subjects, besides the kinds; the last follows a kind's name
 POSED = "pig", "astragalus"
-HEADS = POSED  # the kinds that the backbone reads alone; the others have a small network too
+HEADS = POSED  # the kinds that the backbone reads; each of the others is still read better by a network of its own
 BLOCKS_PER_SEED = 25
 SCENES_PER_SEED = BLOCKS_PER_SEED * SEEDS_PER_BLOCK
 MOST_SEED = 9999

@@ -21,7 +21,6 @@ from knuckle_vision.still.surface import Surface
 CLEAR_VALUE, CLEAR_STATE, HOPELESS_PRESENCE = 0.99, 0.5, -4.0  # anything between is worth further crops
 # Those further crops, as a shift in diameters and a zoom. Their average evens out a badly centred outline.
 OTHER_VIEWS = ((0.04, 0.04), 0.92), ((-0.04, 0.04), 1.1), ((0.0, -0.05), 1.0)
-SECOND_ZOOM = 1.12
 OVERHEAD_SLANT = math.sin(math.radians(24))
 WELL_CUT = 0.2  # a crop that fits its silhouette worse than this is cut again
 # A stick's outline often stops short, as where another crosses it. These are tried too, as a growth and a step along.
@@ -96,16 +95,6 @@ def _turned_back(candidate: Candidate, turns: int) -> Candidate:
 def _geometric_mean(chances: Sequence[Array]) -> Array:
     """In a plain mean, one badly cut crop would outweigh three clear ones and raise a needless question."""
     return softmax(np.mean(np.log(np.add(chances, 1e-9)), 0))
-
-
-def _seconded(bgr: Array, candidate: Candidate, head: Classifier) -> Candidate:
-    """With the backbone's opinion counted as much as the small network's."""
-    views = [candidate.detection, candidate.detection.shifted(np.zeros(2), SECOND_ZOOM)]
-    both = [candidate] * len(views) + _candidates(
-        head, views, np.array([crop_of(bgr, one, head.card) for one in views])
-    )
-    values, states = [one.values for one in both], [one.states for one in both]
-    return replace(candidate, values=_geometric_mean(values), states=_geometric_mean(states))
 
 
 def _outlined(candidate: Candidate) -> Candidate:
@@ -190,7 +179,7 @@ class Examiner:
         views = [crop_of(bgr, detection, card) for detection in moved]
         if turned := card.turned_views or (card.head and not card.lengthwise and first.overhead):
             views = [np.rot90(view, turns) for turns, view in enumerate(views, 1)]
-        more = _candidates(classifier := self.classifier_of(first), moved, np.array(views))
+        more = _candidates(self.classifier_of(first), moved, np.array(views))
         more = [_turned_back(one, turns * turned) for turns, one in enumerate(more, 1)]
         every = [first, *more] if well_cut else more
         values = _geometric_mean([one.values for one in every])
@@ -199,4 +188,4 @@ class Examiner:
             voted = _outlined(replace(voted, ups=np.mean(ups, 0), surface=more[-1].surface))
         if not card.turned_views:  # a small network's slant turns with its view
             voted = replace(voted, slant=np.mean([one.slant for one in more], 0))
-        return voted if classifier.second is None else _seconded(bgr, voted, classifier.second)
+        return voted
