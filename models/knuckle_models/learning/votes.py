@@ -8,7 +8,7 @@ import numpy as np
 
 from knuckle_models.runtime import Array
 
-LIKE_EMBEDDING, LIKE_MARKINGS = 0.7, 0.55  # a usual likeness between two looks at one face
+LIKE_EMBEDDING, LIKE_MARKINGS = 0.8, 0.62  # a usual likeness between two looks at one face
 MOST_LOG_VOTE = 30
 LEAST_CHANCE = 0.02  # below this, a classifier's chances are mostly noise
 SLIP_SHARE = 0.01  # of the examples may have the wrong value, and are no reason to change the weights
@@ -18,9 +18,9 @@ SLIP_SHARE = 0.01  # of the examples may have the wrong value, and are no reason
 class Weights:
     """The classifier has one vote, and an example has more the more it is like the piece."""
 
-    log_vote: float = 3.5  # of an example with the usual likeness
-    embedding: float = 9.0  # how fast that log grows with each likeness
-    markings: float = 17.0
+    log_vote: float = 2.5  # of an example with the usual likeness
+    embedding: float = 6.0  # how fast that log grows with each likeness
+    markings: float = 25.0
     colour: float = 0.02  # and how fast it falls with the distance between two colours
     log_trust: float = 0.0  # of the power that the classifier's chances are raised to
     tilt: float = 0.0  # at which markings are compared

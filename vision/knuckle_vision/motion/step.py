@@ -103,7 +103,7 @@ def _worth_another_look(memory: Memory, look: Look) -> bool:
 def _banking(
     state: State, look: Look, sighting: Sighting, fresh: Sequence[Sighting]
 ) -> tuple[State, Verdict | None] | None:
-    """None unless a hand has put this piece in the bank zone. One that rolls in, or comes with others that do, is thrown."""
+    """None unless a hand has put this piece in the bank zone. One that rolls in, or with others, is thrown."""
     scene = look.read(frozenset([sighting.id]))
     if not scene.pieces:
         return None
