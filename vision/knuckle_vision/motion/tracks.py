@@ -61,6 +61,7 @@ class Track:
     glimpse: Glimpse | None  # of itself as it came, if that was clear of hands, the picture's edge and camera shake
     trail: tuple[Glimpse, ...] = ()
     origin: int | None = None
+    rested: bool = False  # once it has ended: a rest had accounted for it, so its trail is of an earlier throw
     detected: bool = True  # or else it was only noticed against the empty tray
 
 
@@ -101,7 +102,7 @@ class Tracker:
         for track in (_carried(track, drift) for track in self.tracks):
             now = self._followed(track, time_s, bgr, unclaimed, track.id in seen)
             if now is None:
-                self._ended.append((time_s, track))
+                self._ended.append((time_s, replace(track, rested=track.id in seen)))
             elif now.hand is Hand.COVERS or now.id in known or time_s - now.detected_s < UNSEEN_S:
                 tracks.append(now)
         self.tracks = tracks
@@ -140,10 +141,10 @@ class Tracker:
             before.setdefault(new, old)
         self._ended = [(at_s, track) for at_s, track in self._ended if track not in before.values()]
         self.tracks = [track for track in self.tracks if track not in before.values()]
-        self.tracks += [self._continued(new, before[new], seen) if new in before else new for new in born]
+        self.tracks += [self._continued(new, before[new]) if new in before else new for new in born]
 
-    def _continued(self, new: Track, old: Track, seen: Collection[int]) -> Track:
-        if old.id in seen:
+    def _continued(self, new: Track, old: Track) -> Track:
+        if old.rested:
             start = Glimpse(self.pose.undone(old.centre), old.bgr, as_point(old.detection.centre), moving=False)
             return replace(new, trail=(start,), origin=old.id) if old.hand is not Hand.COVERS else new
         trail = (*old.trail, old.glimpse) if old.glimpse else old.trail

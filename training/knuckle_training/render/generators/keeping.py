@@ -6,7 +6,7 @@ from enum import StrEnum
 import numpy as np
 
 from knuckle_training.render.generators.compositing import Compositor
-from knuckle_training.render.generators.film import OFFSTAGE, REACH_S, TRAY, Film, Moment, Poses, above, glide
+from knuckle_training.render.generators.film import OFFSTAGE, REACH_S, ROLL, TRAY, Film, Moment, Poses, above, glide
 from knuckle_training.render.geometry import Array, place
 from knuckle_vision.reading import Value
 
@@ -22,7 +22,7 @@ class Keep(StrEnum):
 
 class KeepingFilm(Film):
     def __init__(self, dice: int, seed: int) -> None:
-        super().__init__("d6", dice, seed, (480, 360))
+        super().__init__("d6", dice, seed, (640, 480))
         self._dice, self._compositor = dice, Compositor(self._stage)
         self._lifted: list[Value] = []
         self._drawn: tuple[Poses, Array] | None = None
@@ -51,7 +51,7 @@ class KeepingFilm(Film):
             self.collect(gathered)
         self._lying, self._count = dict(enumerate(self._lying.values())), self._dice - len(self._lifted)
         self.wait(PAUSE_S)
-        self.throw()
+        self.throw(toss=ROLL)
         self.wait(2 * PAUSE_S)
 
     def _set_aside(self, index: int) -> None:
