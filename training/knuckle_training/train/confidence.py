@@ -21,7 +21,7 @@ from knuckle_vision.still.contact import meeting
 from knuckle_vision.still.examiner import Candidate, Examiner
 
 THRESHOLDS = 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.93, 0.95, 0.97, 0.98, 0.99, 0.995
-SPREAD_MARGIN = 1.5  # real pieces are not just like their models, so their ups scatter more than rendered ones
+DICE_MARGIN = 1.5  # the slants of real dice scatter so much further than those of rendered ones
 # Of the pairs that touch, and of those 1 to 3 mm apart, the share that may be called the other with no question.
 MISSED_OINKERS, FALSE_OINKERS = 0.01, 0.025
 CALLABLE_MM = 1.0  # no camera can tell a smaller gap from none
@@ -79,7 +79,8 @@ def _up_spread(card: Card, seen: Sequence[tuple[Label, Candidate]]) -> float:
     errors = [math.dist(label.slant, candidate.slant) for label, candidate in seen if label.slant]
     if not errors:
         return card.up_spread
-    return round(SPREAD_MARGIN * float(np.quantile(errors, 0.9)) / math.sqrt(2 * math.log(10)), 3)
+    margin = DICE_MARGIN if card.flat_topped else 1
+    return round(margin * float(np.quantile(errors, 0.9)) / math.sqrt(2 * math.log(10)), 3)
 
 
 def fit_contact(head: Head, pairs: Sequence[Scene]) -> Card:

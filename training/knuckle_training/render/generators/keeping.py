@@ -1,6 +1,7 @@
-"""A film of a dice game, in which the dice that a player keeps are left in place, moved aside or lifted out."""
+"""A film of a game with white dice, in which those that a player keeps are left, moved aside or lifted out."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from enum import StrEnum
 
 import numpy as np
@@ -23,6 +24,7 @@ class Keep(StrEnum):
 class KeepingFilm(Film):
     def __init__(self, dice: int, seed: int) -> None:
         super().__init__("d6", dice, seed, (640, 480))
+        self.material = replace(self.material, colour=(0.96, 0.94, 0.88), layers=(), clear=0.0, ink=(0.08, 0.08, 0.1))
         self._dice, self._compositor = dice, Compositor(self._stage)
         self._lifted: list[Value] = []
         self._drawn: tuple[Poses, Array] | None = None
