@@ -37,7 +37,7 @@ MATCHES = [
     Match("d4", "tali", [[1, 2, 3, 4]], [1, -1], {"pieces": "d4"}, most_questions=1),
     Match("stick", "senet-throw", [[0, 1, 1, 1], [0, 0, 1, 1]], [3, 2], most_questions=1),  # one lies on another
     Match("ur", "ur-throw", [[0, 0, 1, 1], [0, 1, 1, 1]], [2, 3]),
-    Match("astragalus", "oracle", [[1, 1, 4, 6, 6]], [0, 0], most_questions=1, says="You have been offered enough"),
+    Match("astragalus", "oracle", [[1, 3, 3, 6, 6]], [0, 0], most_questions=1, says="Lend your hands"),
 ]
 
 

@@ -74,7 +74,7 @@ def test_a_die_half_the_picture_wide_is_one_die(value):
             DIE.at(4, lean_deg=30),
             Thing(props.turned("cap", 4), Material((0.4, 0.25, 0.1)), place((40, 0, 0), scale=(28, 28, 20))),
         ],
-        [DIE.at(2), DIE.at(5, x=19, lean_deg=32)],  # its raised edge just meets the other's side
+        [DIE.at(2), DIE.at(5, x=19.2, lean_deg=38)],  # its raised edge just meets the other's side
         [DIE.at(2), DIE.at(5, x=6, y=2, heading=0.3, lift_mm=DIE_MM)],
     ],
     ids=["on the wall", "against another", "on another"],
@@ -93,7 +93,7 @@ def test_a_die_half_out_of_the_picture_is_cut_off():
 def test_a_die_under_a_finger_is_hidden():
     hand = hand_mesh(0, curl=0.0)
     tip = hand.points[hand.points[:, 0].argmax()]
-    finger = Thing(hand, Material((0.78, 0.58, 0.48), glow=0.25), place(np.array([-1, 0, 26]) - tip))
+    finger = Thing(hand, Material((0.78, 0.58, 0.48), glow=0.25), place(np.array([1, 0, 26]) - tip))
     reading = read(photo([DIE.at(5), DIE.at(2, x=45), finger]))
     assert (reading.status, reading.reason) == ("unsure", "hidden")
 

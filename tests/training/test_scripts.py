@@ -3,9 +3,10 @@
 import re
 
 import onnx
+import pytest
 from onnx import TensorProto, helper
 
-from scripts import benchmark, measure_renders
+from scripts import benchmark, measure_filmed_games, measure_renders
 
 
 def test_most_rendered_pigs_and_bones_are_read(tmp_path):
@@ -35,3 +36,11 @@ def test_the_benchmark_takes_any_graph(tmp_path, capsys):
     onnx.save(helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 17)]), tmp_path / "g.onnx")
     benchmark.main(["--yardstick", str(tmp_path / "g.onnx"), "--only", "read", "--only", "idle", "--rounds", "1"])
     assert re.match(r"read: 5 dice, .* ratio [\d.]+ of the yardstick\nidle: 0 model runs", capsys.readouterr().out)
+
+
+@pytest.mark.parametrize("name", measure_filmed_games.GAMES)
+def test_dice_that_are_left_moved_aside_or_lifted_out_are_kept(name):
+    truth, film, told = measure_filmed_games.filmed(name, seed=1, turns=3)
+    kept = measure_filmed_games.scored(name, film, told).game
+    assert measure_filmed_games.throws(kept) == measure_filmed_games.throws(truth)
+    assert kept.state()["players"] == truth.state()["players"]

@@ -84,14 +84,14 @@ def test_a_crops_silhouette_and_ups_follow_it_as_it_is_turned():
     scene = render_closeup("pig", 3)
     (label,) = scene.labels
     samples = [View(*parts) for parts in islice(view_samples(Rng(0), ["pig"], [scene]), 30)]
-    for view in (view for view in samples if view.state == 0):
+    for view in (view for view in samples if view.states[0] == 0):
         own = view.geometry[-1] > 0
         assert (view.masks[0, ::2, ::2][own] > 127).mean() > 0.8
         # The pig's own points lie in the crop just as its ups do: where a trotter's up leans, its back is.
         places, points = np.argwhere(own)[:, ::-1], view.geometry[:3, own].T.astype(float)
         axes = np.linalg.lstsq(points - points.mean(0), places - places.mean(0), rcond=None)[0]
         assert unit(axes[2]) @ unit(view.ups[3, :2]) > 0.9
-    assert np.hypot(*label.ups[3][:2]) > 0.3 and sum(view.state == 0 for view in samples) > 10
+    assert np.hypot(*label.ups[3][:2]) > 0.3 and sum(view.states[0] == 0 for view in samples) > 10
 
 
 def test_real_photos_are_credited_in_the_card(runs, tmp_path):

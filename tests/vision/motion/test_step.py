@@ -74,6 +74,14 @@ SCRIPTS = {
     "a speck is noticed late": ([*THROWN, (1, "a3 b5 c1!"), (1, "a3 b5 c1! d-")], [FIRST]),
     # Questions
     "set down by hand": ([*THROWN, *PICKED_UP, (1, "c1:set-down d2:set-down")], [FIRST, "throw 1 2 placed"]),
+    "all are taken, and most show again under the hand": (
+        [EMPTY, (3, "a3:tumbled b5 k5@6,6"), (0.3, "a3+covers"), EMPTY, (1, "c3@9,2:set-down d5@1,9")],
+        ["throw 3 5 5", "throw 3 5 placed"],
+    ),
+    "both tumble, and land as a knock might have left them": (
+        [*THROWN, (0.6, "y1~ z1~"), (1, "c3@3,2:tumbled d5@5,2.3:tumbled")],
+        [FIRST, "throw 3 5 moved"],
+    ),
     "a lone die is elsewhere after a blank": ([*ONE, (2, ""), (1, "c6")], [SIX, "throw 6 moved"]),
     "a pushed die seems to tumble": (
         [*THROWN, (0.3, "a3 b5+near"), (0.3, "a3 z1~"), (1, "a3 c5:tumbled<b")],

@@ -21,7 +21,7 @@ from knuckle_vision.still.contact import meeting
 from knuckle_vision.still.examiner import Candidate, Examiner
 
 THRESHOLDS = 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.93, 0.95, 0.97, 0.98, 0.99, 0.995
-DICE_MARGIN = 1.5  # the slants of real dice scatter so much further than those of rendered ones
+DICE_MARGIN = 1.2  # the slants of real dice scatter so much further than those of rendered ones
 # Of the pairs that touch, and of those 1 to 3 mm apart, the share that may be called the other with no question.
 MISSED_OINKERS, FALSE_OINKERS = 0.01, 0.025
 CALLABLE_MM = 1.0  # no camera can tell a smaller gap from none

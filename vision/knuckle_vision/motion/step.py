@@ -167,7 +167,7 @@ def _judged(memory: Memory | None, look: Look, scene: Scene, pairs: Pairs, stopp
         if same_faces and not memory.touched and stopped_s - (memory.handled_s or stopped_s) < JOLT_S:
             return _NOTHING
         if same_faces and moved_as_one(new, missing) and not (arrivals & ROLLED and memory.away and not memory.panned):
-            return _NOTHING
+            return (Kind.THROW, Reason.MOVED) if arrivals == {Arrival.TUMBLED} else _NOTHING
         if not (same_faces and not tumbled) and _settled_late(memory, new, missing, stopped_s):
             return Kind.AMENDMENT, None
         if same_faces:
@@ -207,8 +207,9 @@ def _shown_again(memory: Memory, new: Sequence[Find], missing: Sequence[Known]) 
     arrivals = {piece.arrival for piece in new}
     tumbled = Arrival.TUMBLED in arrivals
     if Arrival.SET_DOWN in arrivals and not tumbled:
-        all_again = memory.away and len(new) == len(memory.pieces) > 1
-        return (Kind.THROW, Reason.PLACED if len(arrivals) == 1 else None) if all_again else _NOTHING
+        all_left = memory.away and all(old.taken_in is not None for old in memory.pieces)
+        is_whole = len(new) == len(memory.pieces) and len(arrivals) > 1
+        return (Kind.THROW, None if is_whole else Reason.PLACED) if all_left and len(new) > 1 else _NOTHING
     if not memory.away:
         # One that never left the table and shows its old face may only have seemed to tumble, as it slid and turned.
         values = {old.find.id: old.find.value for old in missing}

@@ -49,7 +49,7 @@ class NewNetworks:
         network, steps = Forked(shipped), max(1, round(self._steps * FINDING_SHARE))
         optimiser = torch.optim.Adam([weight for weight in network.parameters() if weight.requires_grad], FINDING_RATE)
         schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, steps)
-        samples = tiles.tile_samples(self._rng, scenes, [])
+        samples = tiles.tile_samples(self._rng, scenes, [], troubles=False)
         for _ in self._progress.track(range(steps), description="Learning to find"):
             pictures, *targets = (
                 torch.tensor(np.array(part)) for part in zip(*islice(samples, FINDING_BATCH), strict=True)
