@@ -9,7 +9,6 @@ import pytest
 
 from knuckle_calibration import Profile
 from knuckle_training.randomness import Rng
-from knuckle_training.render.generators.film import ROLL
 from knuckle_training.render.generators.pairs import pair_layout
 from knuckle_vision.media.frames import Frame
 from knuckle_vision.motion.watcher import Watcher
@@ -156,7 +155,7 @@ def test_the_same_faces_twice_are_two_throws_with_no_empty_tray_between():
     made = thrown(count=3)
     first_s = made.length_s
     made.collect()
-    made.throw(made.rests[0].values, toss=ROLL)
+    made.throw(made.rests[0].values)
     made.wait(0.6)
     rolling_s = first_s + 1.2
     assert_each_rest_is_read_once(made, [frame for frame in made.frames(FPS) if not first_s < frame[0] < rolling_s])

@@ -141,14 +141,15 @@ def hidden_mates(
             if mate.card is pig.card and mate.presence > DOUBTFUL_PRESENCE and is_new(mate.detection.outline):
                 mates.append(mate)
                 continue
-        found = len(kept) + len(mates)
-        if found < (count or 2) and _chance_of_a_mate(backbone, bgr, pig) > (EXPECTED_MATE if count else 0.5):
+        if len(kept) + len(mates) >= (count or 2):
+            continue
+        gaps = _gaps(backbone, bgr, pig)
+        if gaps[: TOUCHING + 1].sum() > 0.5 or (count and gaps[PIGGYBACK] > EXPECTED_MATE):
             unread = np.full_like(pig.values, 1 / len(pig.values))  # too little of it shows
             mates.append(replace(pig, detection=replace(pig.detection, outline=part.outline), values=unread, ups=None))
     return mates
 
 
-def _chance_of_a_mate(backbone: Backbone, bgr: Array, pig: Candidate) -> float:
-    """That another pig touches this one, or lies under it."""
-    gaps = [surface.gaps for surface in _surfaces(backbone, bgr, pig, range(4 if pig.overhead else 1))]
-    return float(softmax(np.mean(gaps, 0))[: TOUCHING + 1].sum())
+def _gaps(backbone: Backbone, bgr: Array, pig: Candidate) -> Array:
+    """The chance of each of GAPS, by this pig's crops alone."""
+    return softmax(np.mean([one.gaps for one in _surfaces(backbone, bgr, pig, range(4 if pig.overhead else 1))], 0))
