@@ -158,7 +158,9 @@ def test_the_same_faces_twice_are_two_throws_with_no_empty_tray_between():
     made.throw(made.rests[0].values)
     made.wait(0.6)
     rolling_s = first_s + 1.2
-    assert_each_rest_is_read_once(made, [frame for frame in made.frames(FPS) if not first_s < frame[0] < rolling_s])
+    found = throws(frame for frame in made.frames(FPS) if not first_s < frame[0] < rolling_s)
+    assert [sorted(reading.values) for reading in found] == [sorted(made.rests[0].values)] * 2
+    assert found[1].reason in (None, "moved")  # no tumbling shows
 
 
 def test_kept_dice_are_listed_with_the_rethrown_ones():

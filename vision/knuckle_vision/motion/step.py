@@ -27,6 +27,7 @@ from knuckle_vision.reading import Reason, Value
 SETTLING_S = 2.5  # until then, pieces that move on with no hand near are still the same throw
 FROZEN_FOR_S = 1.2  # pieces that move on sooner than this, from a picture that never changed, had not stopped
 JOLT_S = 0.45  # pieces that are back at rest sooner than this were not picked up and thrown
+REARRANGED_FROM = 3  # pieces; so many that lie otherwise to one another were not just jolted, however quickly
 LONGEST_KEEP = 2  # throws; no game keeps a die through more, so what nobody threw and lies longer is scenery
 
 
@@ -164,7 +165,8 @@ def _judged(memory: Memory | None, look: Look, scene: Scene, pairs: Pairs, stopp
         if not missing and not tumbled and len(new) != look.count:
             return _uncovered(memory, new)
         same_faces = len(paired(new, missing, lambda one, old: one.value == old.value)) == len(new)
-        if same_faces and not memory.touched and stopped_s - (memory.handled_s or stopped_s) < JOLT_S:
+        quick = not memory.touched and stopped_s - (memory.handled_s or stopped_s) < JOLT_S
+        if same_faces and quick and (len(new) < REARRANGED_FROM or moved_as_one(new, missing)):
             return _NOTHING
         if same_faces and moved_as_one(new, missing) and not (arrivals & ROLLED and memory.away and not memory.panned):
             return (Kind.THROW, Reason.MOVED) if arrivals == {Arrival.TUMBLED} else _NOTHING
