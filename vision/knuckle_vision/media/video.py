@@ -59,10 +59,8 @@ class Video:
         """Raises InputError, after all the frames that could be read, if the file is damaged or cut short."""
         if self._threads == 1:
             return self._frames()
-        depth = min(
-            MOST_FRAMES_AHEAD,
-            2 + MOST_PIXELS_AHEAD // max(1, self._stream.codec_context.width * self._stream.codec_context.height),
-        )
+        decoder = self._stream.codec_context
+        depth = min(MOST_FRAMES_AHEAD, 2 + MOST_PIXELS_AHEAD // max(1, decoder.width * decoder.height))
         return self._undo.enter_context(closing(ahead(map(_with_thumb, self._frames()), depth)))
 
     def _frames(self) -> Iterator[Frame]:

@@ -9,6 +9,7 @@ from knuckle_calibration.geometry import size_of
 from knuckle_models.runtime import Array
 from knuckle_vision.motion.arrivals import Arrivals
 from knuckle_vision.motion.look import Arrival, Find, Hand, Scene
+from knuckle_vision.motion.memory import ROLLED
 from knuckle_vision.motion.observer import Observer
 from knuckle_vision.motion.tracks import LIKELY_SCORE, Track, as_point, as_xy
 from knuckle_vision.reading import Piece, Reading, Reason, Status
@@ -59,8 +60,10 @@ class SceneReader:
         candidates = self._candidates(tracks)
         familiar = self._familiar(candidates, arrivals)
         for track, like in familiar.items():
-            odds = FAMILIAR_ODDS if like else 0 if arrivals[track] is Arrival.TUMBLED else -FAMILIAR_ODDS
-            candidates[track] = replace(candidates[track], prior=odds if track.detected else min(odds, 0))
+            # A printed pig and a fingertip have a pig's size and colour too, so likeness counts only for what rolled.
+            rolled, tumbled = track.detected and arrivals[track] in ROLLED, arrivals[track] is Arrival.TUMBLED
+            odds = FAMILIAR_ODDS * rolled if like else -FAMILIAR_ODDS * (not tumbled)
+            candidates[track] = replace(candidates[track], prior=odds)
         bgr = min(tracks, key=lambda track: track.clear_s).bgr
         up = observer.rig.up if observer.rig and observer.fixed else None
         reading = observer.reader.judge(bgr, list(candidates.values()), count, up=up)
