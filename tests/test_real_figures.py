@@ -48,4 +48,10 @@ def test_clips_of_dice():
 def test_photos_of_pigs():
     totals = measure("pigs", only="scene")
     assert totals.throws == 23
-    assert totals.pieces_right >= 40 and totals.silent == 0 and totals.asked <= 14
+    assert totals.right >= 21 and totals.silent == 0 and totals.asked <= 5
+
+
+def test_photos_of_plump_pigs():
+    totals = measure("pigs-foam")
+    assert totals.throws == 6
+    assert totals.right >= 5 and totals.silent == 0 and totals.asked <= 3
