@@ -1,5 +1,7 @@
 """Pig with dice: Scarne's one- and two-dice games, and two presets."""
 
+from typing import ClassVar
+
 from knuckle_rules.games.pig_family import PigFamily, Worth, family_options
 from knuckle_rules.moves import Throw
 
@@ -10,7 +12,7 @@ class Pig(PigFamily):
         "Throw one die as often as you dare, adding up the faces, and hold to bank them. A 1 loses the turn's points. "
         "Scarne's rules: a roll-off for who starts, 20 in one turn to get in, and equal turns on the way to 100."
     )
-    how_to_play = (
+    how_to_play: ClassVar[tuple[str, ...]] = (
         "Throw as often as you dare. Each throw adds to your points for this turn.",
         "`5` A 2 to 6 adds its face.",
         "`1` A 1 loses the turn's points, and ends your turn.",

@@ -98,8 +98,8 @@ def _surfaces(backbone: Backbone, bgr: Array, pig: Candidate, turns: Sequence[in
     crop = cut_view(bgr, *circle)
     outputs = backbone(np.array([np.rot90(crop, turn) for turn in turns]))
     return [
-        Surface(*seen, *view_square(*circle), turn)
-        for *seen, turn in zip(outputs["maps"], outputs["gaps"], turns, strict=True)
+        Surface(maps, gaps, *view_square(*circle), turn)
+        for maps, gaps, turn in zip(outputs["maps"], outputs["gaps"], turns, strict=True)
     ]
 
 

@@ -144,7 +144,8 @@ def decoy(thing: Thing, camera: Camera) -> tuple[float, float, float]:
 
 def printed_decoys(spots: list[tuple[Array, float]], camera: Camera) -> list[tuple[float, float, float]]:
     scale = camera.size_wh[0] / camera.span_mm
-    return [(*camera.pixels(point[None])[0].tolist(), size_mm * scale) for point, size_mm in spots]
+    places = ((camera.pixels(point[None])[0].tolist(), size_mm) for point, size_mm in spots)
+    return [(x, y, size_mm * scale) for (x, y), size_mm in places]
 
 
 def _reaching_hand(rng: Rng, camera: Camera) -> Thing:

@@ -37,9 +37,7 @@ class NetworkJob:
     def __init__(self, viewer: Viewer, plan: Plan, task: Task, draft: Path, notes: list[str]) -> None:
         self._viewer, self._plan, self._task, self._draft, self._notes = viewer, plan, task, draft, notes
         self._tilt = 0.0
-        self._lengthwise = (
-            (start := task.adapts and Card.load(task.adapts)) is not None and start.lengthwise and not start.head
-        )
+        self._lengthwise = task.adapts is not None and Card.load(task.adapts).lengthwise
 
     def run(self, pictures: Sequence[Picture], handed_down: list[Sample]) -> list[Sample]:
         """Writes the networks and their cards into the draft, and gives the samples that they were trained on."""
