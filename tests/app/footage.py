@@ -20,7 +20,7 @@ QUICK = {
     "libx264": {"preset": "ultrafast", "crf": "18", "bf": "2"},
     "libx265": {"preset": "ultrafast", "crf": "18", "x265-params": "log-level=none:pools=1"},
     "libvpx-vp9": {"deadline": "realtime", "cpu-used": "8", "b": "2M"},
-    "libsvtav1": {"preset": "12", "crf": "25", "svtav1-params": "lp=1"},
+    "libsvtav1": {"preset": "12", "crf": "25", "b": "0", "svtav1-params": "lp=1"},
     "mjpeg": {"qmax": "4"},
 }
 
