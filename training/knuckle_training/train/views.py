@@ -79,7 +79,8 @@ def _strip_views(rng: Rng, names: Sequence[str], kind: Kind, scene: Scene) -> It
 
 def _quarter_turned(view: View) -> View:
     masks, geometry = (np.rot90(maps, axes=(1, 2)) for maps in (view.masks, view.geometry))
-    bgr, ups = cv2.rotate(view.bgr, cv2.ROTATE_90_COUNTERCLOCKWISE), view.ups[:, [1, 0, 2]] * np.array([1, -1, 1], np.float32)
+    bgr = cv2.rotate(view.bgr, cv2.ROTATE_90_COUNTERCLOCKWISE)
+    ups = view.ups[:, [1, 0, 2]] * np.array([1, -1, 1], np.float32)
     return view._replace(bgr=bgr, ups=ups, masks=masks, geometry=geometry)
 
 
