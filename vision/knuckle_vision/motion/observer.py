@@ -19,7 +19,7 @@ from knuckle_vision.rig.knowledge import Rig
 from knuckle_vision.still.hands import Hands
 from knuckle_vision.still.reader import Reader
 
-LOOK_EVERY_S = 0.081  # while things change; more often costs time, and less would skip half of a phone's frames
+LOOK_EVERY_S = 0.081  # while things change; just under the 1/12 s between a phone's frames, so that none is skipped
 TRACKED_SCORE = 0.22  # a video has many frames in which to catch a faint piece
 CAMERA_SHARE = 0.02  # of the picture; with less of it changed, the camera has not moved
 PIECE_PX = 32  # pieces that are known to be larger are looked for in a smaller picture, which is quicker

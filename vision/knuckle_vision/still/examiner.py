@@ -92,11 +92,6 @@ def _turned_back(candidate: Candidate, turns: int) -> Candidate:
     return replace(candidate, ups=candidate.ups @ back, slant=candidate.slant @ back[:2, :2], surface=surface)
 
 
-def _geometric_mean(chances: Sequence[Array]) -> Array:
-    """In a plain mean, one badly cut crop would outweigh three clear ones and raise a needless question."""
-    return softmax(np.mean(np.log(np.add(chances, 1e-9)), 0))
-
-
 def _outlined(candidate: Candidate) -> Candidate:
     """With its silhouette, if it has one, in place of the detector's rough outline."""
     if candidate.surface is None or candidate.presence < HOPELESS_PRESENCE or candidate.surface.outline is None:
@@ -182,7 +177,8 @@ class Examiner:
         more = _candidates(self.classifier_of(first), moved, np.array(views))
         more = [_turned_back(one, turns * turned) for turns, one in enumerate(more, 1)]
         every = [first, *more] if well_cut else more
-        values = _geometric_mean([one.values for one in every])
+        # In a plain mean, one badly cut crop would outweigh three clear ones and raise a needless question.
+        values = softmax(np.mean([np.log(one.values + 1e-9) for one in every], 0))
         voted = replace(first, values=values, states=np.mean([one.states for one in every], 0))
         if ups := [one.ups for one in every if one.ups is not None]:
             voted = _outlined(replace(voted, ups=np.mean(ups, 0), surface=more[-1].surface))

@@ -41,7 +41,7 @@ class NetworkJob:
 
     def run(self, pictures: Sequence[Picture], handed_down: list[Sample]) -> list[Sample]:
         """Writes the networks and their cards into the draft, and gives the samples that they were trained on."""
-        if self._task.adapts and not Card.load(self._task.adapts).head:  # a head has no network to tune
+        if self._task.adapts:
             samples = self._adapt(self._task.adapts, pictures, handed_down)
         else:
             samples = self._learn(pictures, handed_down)
