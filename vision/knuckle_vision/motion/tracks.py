@@ -26,6 +26,7 @@ UNSEEN_S = 1.0  # how long a track of nothing known outlives the detector's last
 LONGEST_HOP = 5.0  # in diameters, between two looks
 SHADED_REACH = 1.5  # in diameters; a hand this near may only be shading a piece that no longer looks the same
 TRAIL_LOOKS = 6
+GLIMPSE_REACH = 1.5  # in diameters, from the middle
 LIKELY_SCORE = 0.35  # the detector's score for a blurred piece in flight
 NEAR_SHARE, ON_SHARE, HELD_SHARE = 0.08, 0.3, 0.45  # how much hand there is round a piece
 
@@ -35,10 +36,18 @@ class Glimpse:
     """A clear sight of a piece on its way."""
 
     place: complex  # on the table
-    bgr: Array
-    centre: complex
+    bgr: Array  # only its surroundings, since whole frames would fill a Pi's memory
+    centre: complex  # in those
     company: tuple[complex, ...] = ()  # the places of all that the detector found then
     moving: bool = True  # or else this is the rest that it set out from
+
+    @classmethod
+    def of(cls, place: complex, bgr: Array, detection: Detection, company: tuple[complex, ...] = ()) -> "Glimpse":
+        reach_px = detection.diameter * GLIMPSE_REACH
+        (left, top), (right, bottom) = np.add(detection.centre, [[-reach_px], [reach_px]]).clip(0, None).astype(int)
+        left, top = min(left, bgr.shape[1] - 1), min(top, bgr.shape[0] - 1)
+        around = bgr[top : bottom + 1, left : right + 1].copy()
+        return cls(place, around, as_point(detection.centre) - complex(left, top), company)
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,7 +154,7 @@ class Tracker:
 
     def _continued(self, new: Track, old: Track) -> Track:
         if old.rested:
-            start = Glimpse(self.pose.undone(old.centre), old.bgr, as_point(old.detection.centre), moving=False)
+            start = replace(Glimpse.of(self.pose.undone(old.centre), old.bgr, old.detection), moving=False)
             return replace(new, trail=(start,), origin=old.id) if old.hand is not Hand.COVERS else new
         trail = (*old.trail, old.glimpse) if old.glimpse else old.trail
         set_down = new.set_down or (old.set_down and old.hand is not Hand.AWAY and new.detection.same_as(_latest(old)))
@@ -158,7 +167,7 @@ class Tracker:
         set_down = any(_share(hands, centre, diameter) > ON_SHARE for hands in (self.hands, self._hands_before))
         inside = min(*detection.centre, *bgr.shape[1::-1] - detection.centre) > diameter / 2
         clear = detection.score > LIKELY_SCORE and hand is Hand.AWAY and inside and self.shake_px < diameter
-        glimpse = Glimpse(self.pose.undone(centre), bgr, centre, company) if clear else None
+        glimpse = Glimpse.of(self.pose.undone(centre), bgr, detection, company) if clear else None
         return Track(
             id=next(self._ids),
             detection=detection,
