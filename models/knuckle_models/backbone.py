@@ -1,32 +1,35 @@
 """The pretrained network that several kinds share, and the linear head by which each of them reads it."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 
 from knuckle_models.card import Card
-from knuckle_models.classifier import STATES, Classifier, Verdicts, cut_square, softmax
+from knuckle_models.classifier import STATES, Classifier, Drawing, Verdicts, cut_square, softmax
 from knuckle_models.runtime import Array, Network
 
 CROP_PX, CROP_MARGIN = 96, 1.45  # the margin shows enough of a neighbour to judge whether it touches
 BATCH = 4  # more at once take more memory, and are no faster
 FEATURES = 256
+DECODER_FILE, DECODED = "decoder.onnx", ("features", "stride 4", "stride 8", "stride 16", "stride 32")  # its inputs
 MASK_PX, MAP_PX = 48, 24  # the sides of the silhouettes, and of the other maps
 HEIGHT_UNIT_MM = 10.0
 GAPS = ("piggyback", "touching", "under 1 mm", "1 to 3 mm", "3 to 6 mm", "over 6 mm")
-# The channels of the output "maps": the logits of the piece's own silhouette and of its neighbours', for each quarter
+# The channels of the decoder's maps: the logits of the piece's own silhouette and of its neighbours', for each quarter
 # of a cell; the height over the table; the logit of how near a neighbour is; and where on the piece the cell lies.
 OWN, OTHERS, HEIGHT, NEARNESS, POINT = slice(0, 4), slice(4, 8), 8, 9, slice(10, 13)
 CHANNELS = 13
 
 
 class Backbone:
-    """Its outputs are "features", "maps", "gaps", and one for each kind: its values, its states, and its ups."""
+    """Its outputs are DECODED, and one for each kind: its values, its states, and its ups."""
 
     def __init__(self, folder: Path, threads: int | None = None) -> None:
         self.card = Card.load(folder)
-        self._network = Network(folder, threads)
+        self._network, self._decoder = Network(folder, threads), cache(lambda: Network(folder, threads, DECODER_FILE))
         self._last: tuple[Array, dict[str, Array]] | None = None
 
     def __call__(self, crops: Array) -> dict[str, Array]:
@@ -36,6 +39,15 @@ class Backbone:
             outputs = map(np.concatenate, zip(*batches, strict=True))
             last = self._last = crops, dict(zip(self._network.outputs, outputs, strict=True))
         return last[1]
+
+    def drawings(self, crops: Array) -> list[Drawing]:
+        """The decoder costs half as much again as the rest, so it runs only on the crops that turn out to need it."""
+        outputs = self(crops)
+
+        def draw(row: int) -> list[Array]:
+            return [one[0] for one in self._decoder().run({name: outputs[name][row, None] for name in DECODED})]
+
+        return [cache(partial(draw, row)) for row in range(len(crops))]
 
 
 class Head(Classifier):
@@ -48,8 +60,8 @@ class Head(Classifier):
         ups = ups.reshape(len(crops), count, 3)
         ups = ups / (np.linalg.norm(ups, axis=-1, keepdims=True) + 1e-6)
         slants = ups[np.arange(len(crops)), values.argmax(1), :2]
-        chances = softmax(values / self.card.temperature)
-        return Verdicts(chances, softmax(states), outputs["features"], slants, ups, outputs["maps"], outputs["gaps"])
+        verdicts = Verdicts(softmax(values / self.card.temperature), softmax(states), outputs["features"], slants)
+        return replace(verdicts, ups=ups, drawings=self.backbone.drawings(crops)) if self.card.posed else verdicts
 
 
 def shipped_classifier(folder: Path, backbone: Callable[[], Backbone], threads: int | None = None) -> Classifier:

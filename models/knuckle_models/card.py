@@ -30,6 +30,7 @@ class Card:
     apart_from: float = 0.9  # the backbone's: the same for "apart", where `sure_from` is for "touching"
     contact_weights: list[float] = field(default_factory=list)  # the backbone's: of each sign that two pigs touch
     head: bool = False  # it is a head of the backbone, and has no network of its own
+    posed: bool = False  # a piece is told by its whole shape, and gets a silhouette and an up for each value
     up_spread: float = 0.07  # how far the way that a resting piece seems to face is from the table's up, in radians
     flat_topped: bool = False  # the pieces' slants are exact enough to show one that leans
     lengthwise: bool = False  # it reads crops cut along a slender piece, by `cut_lengthwise`

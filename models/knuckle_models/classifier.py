@@ -1,5 +1,6 @@
 """Reads one kind of piece from crops, with a small network of its own."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +16,8 @@ STATES = ("ok", "cocked", "hidden", "none")  # "none" is anything but one whole 
 WIDENING = 2.5  # of a crop cut lengthwise
 BATCH = 32
 
+Drawing = Callable[[], Sequence[Array]]  # runs the backbone's decoder on one crop, for its maps and gaps
+
 
 @dataclass(frozen=True)
 class Verdicts:
@@ -24,10 +27,9 @@ class Verdicts:
     states: Array  # the chance of each of STATES
     embeddings: Array
     slants: Array  # how far the top faces right and down, as sines: (0, 0) faces the camera
-    # Only from the backbone:
+    # Only for a posed kind:
     ups: Array | None = None  # for each value, the way that is up if it shows: right, down and toward the camera
-    maps: Array | None = None
-    gaps: Array | None = None
+    drawings: Sequence[Drawing] = ()
 
 
 def softmax(logits: Array) -> Array:

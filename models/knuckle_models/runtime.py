@@ -1,6 +1,7 @@
 """Runs one ONNX file."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ Array = NDArray[Any]
 
 
 class Network:
-    def __init__(self, folder: Path, threads: int | None = None) -> None:
+    def __init__(self, folder: Path, threads: int | None = None, file: str = MODEL_FILE) -> None:
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # only heeded before the import
         import onnxruntime
 
@@ -20,7 +21,7 @@ class Network:
         options.intra_op_num_threads = threads or 0
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # idle threads would burn a core
         options.log_severity_level = 3
-        path = folder / MODEL_FILE
+        path = folder / file
         try:
             self._session = onnxruntime.InferenceSession(path.read_bytes(), options, ["CPUExecutionProvider"])
         except Exception as error:  # onnxruntime's errors share no narrower base
@@ -28,4 +29,7 @@ class Network:
         self.outputs: list[str] = [output.name for output in self._session.get_outputs()]
 
     def __call__(self, bgr_batch: Array) -> list[Array]:
-        return list(self._session.run(None, {"bgr": bgr_batch}))
+        return self.run({"bgr": bgr_batch})
+
+    def run(self, inputs: Mapping[str, Array]) -> list[Array]:
+        return list(self._session.run(None, inputs))

@@ -22,7 +22,7 @@ from knuckle_training.render.labelling import label
 from knuckle_training.render.layouts import lay_out
 from knuckle_training.render.material import Layer, Material
 from knuckle_training.render.stage import Camera, Lamp, Lighting, Stage
-from knuckle_training.train.numerals import numeral_map
+from knuckle_training.train.marks import channels_of, mark_map
 from knuckle_training.train.tiles import ray_lengths, ray_targets
 from knuckle_vision.detection import Detection
 from knuckle_vision.slender import straightened
@@ -72,11 +72,11 @@ def test_a_d4_shows_its_value_three_times_and_the_map_marks_each(seed):
     shown = label(kinds()["d4"], die.shape, thing, camera, ids)
     assert sorted(value for *_, value in shown.numerals) == [1, 1, 2, 2, 3, 3, 3, 4, 4]
 
-    wanted = numeral_map([shown], (1, 2, 3, 4), np.eye(2, 3), 256)
-    assert np.array_equal(wanted[-1], wanted[2])
+    wanted = mark_map([shown], channels_of([kinds()["d4"]]), 64, np.full(2, 128), np.eye(2) * 256) / 255
+    assert np.array_equal(wanted[0], wanted[3])
     for x, y, value in shown.numerals:
         assert bgr[int(y) - 10 : int(y) + 11, int(x) - 10 : int(x) + 11].max() > 100
-        assert wanted[value - 1, int(y) // 32, int(x) // 32] > 0.4
+        assert wanted[value, int(y) // 32, int(x) // 32] > 0.4
 
 
 def test_a_stick_can_be_read_over_another_and_under_it():

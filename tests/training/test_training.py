@@ -128,3 +128,4 @@ def test_an_unknown_model_gets_the_list():
 def test_a_shipped_card_has_what_its_kind_asks_for(kind):
     card = Card.load(model_folders()[kind.name])
     assert (card.flat_topped, card.lengthwise, card.turned_views) == (kind.flat_topped, kind.crosses, kind.turned_views)
+    assert card.posed == kind.posed

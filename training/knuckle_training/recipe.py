@@ -35,27 +35,30 @@ class Plan:
 
 _PIGS = {PAIRS: Part(12_250, 1750), f"pig{CLOSE}": Part(2000, 250), "pig": Part(750, 250)}
 _BONES = {f"astragalus{CLOSE}": Part(6250, 1250), "astragalus": Part(750, 250)}
-_DICE = {"d6": Part(1500), f"d6{CLOSE}": Part(2000), TABLES: Part(2500, 1000)}
-_RARE = {"d4": Part(750, 750), "stick": Part(750, 750), "poker": Part(1000), "tessera": Part(500), "ur": Part(750, 750)}
+_DICE = {"d6": Part(5000), f"d6{CLOSE}": Part(2000), TABLES: Part(4000, 1000)}
+_RARE = {
+    "d4": Part(3750, 750),
+    "stick": Part(2250, 750),
+    "poker": Part(2500),
+    "tessera": Part(1500),
+    "ur": Part(2250, 750),
+}
 
-_EVERY = {"d6": _DICE["d6"], "pig": _PIGS["pig"], "astragalus": _BONES["astragalus"]} | _RARE  # with clutter and hands
 
-
-def _weighted(parts: Mapping[str, Part], weight: float) -> dict[str, Part]:
-    return {subject: replace(part, weight=weight) for subject, part in parts.items()}
+def _weighted(parts: Mapping[str, Part], weight: float, own: Mapping[str, float] | None = None) -> dict[str, Part]:
+    return {subject: replace(part, weight=(own or {}).get(subject, weight)) for subject, part in parts.items()}
 
 
 PLANS = {
-    BACKBONE: Plan(17_000, 0.0015, _PIGS | _BONES | _weighted(_DICE, 0.5) | _weighted(_RARE, 0.125)),
-    SEGMENTER: Plan(
-        4500,
-        0.0015,
-        _DICE
-        | _weighted(_PIGS | _BONES, 0.25)
-        | _weighted({"d6": _DICE["d6"], "stick": _RARE["stick"]}, 2.5)
-        | _weighted({kind: part for kind, part in _EVERY.items() if kind not in ("d6", "stick")}, 1.25),
+    BACKBONE: Plan(
+        18_000, 0.0015, _PIGS | _BONES | _weighted(_DICE, 1, {TABLES: 0.5}) | _weighted(_RARE, 0.5, {"d4": 1})
     ),
-    "d6": Plan(2500, 0.0007, _weighted(_EVERY, 0.25) | _DICE),
+    SEGMENTER: Plan(
+        12_000,
+        0.003,
+        _DICE | _weighted(_PIGS | _BONES, 0.25, dict.fromkeys(POSED, 3)) | _weighted(_RARE, 0.75, {"stick": 2}),
+    ),
+    "d6": Plan(7000, 0.001, _DICE | {kind: Part(250, 250) for kind in (*POSED, *_RARE)}),
 }
 
 

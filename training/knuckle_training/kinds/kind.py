@@ -57,6 +57,7 @@ class Kind:
     mirrors: bool  # whether its mirror image shows the same value
     matching_share: float = 0.35  # of scenes, in which pieces of one mould have one colour too
     posed: bool = False  # it is told by its whole shape, so the backbone learns its heights and every value's up
+    alike: tuple[Value, ...] = ()  # values that are hard to tell apart, and so are drawn twice as often
     flat_topped: bool = False  # whether its slant shows well enough to tell when it leans
     twin: str | None = None  # a kind with some of the same faces, so that neither can learn to turn the other down
     like_pips: tuple[Value, ...] = ()  # faces that some makes draw as dots, which no other cube may learn to turn down

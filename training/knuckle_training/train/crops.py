@@ -15,7 +15,7 @@ from knuckle_training.kinds.kind import ANY_ROLL_DEG, Kind
 from knuckle_training.randomness import Rng
 from knuckle_training.scenes import Array, Label, Scene
 from knuckle_training.sensor import develop
-from knuckle_training.train.numerals import numeral_loss, numeral_map
+from knuckle_training.train.marks import channels_of, mark_loss, mark_map
 from knuckle_training.troubles import covered, hard_shadow, shaken, tone_mapped
 
 BATCH = 128
@@ -54,7 +54,7 @@ def crop_loss(
     if slant is not None:
         misses = smooth_l1_loss(outputs[3].float(), slant.nan_to_num(), reduction="none", beta=0.05)
         loss = loss + SLANT_WEIGHT * (misses * slant.isfinite()).mean()
-    return loss if numerals is None else loss + numeral_loss(outputs[4], numerals)
+    return loss if numerals is None else loss + mark_loss(outputs[4], numerals)
 
 
 def verdict_losses(values: Tensor, states: Tensor, value: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:
@@ -159,5 +159,6 @@ def _cut(
         crop = trouble(rng, crop) if rng.flip(SHADOWED_SHARE) else crop
     harsh = scene.rendered and not rng.flip(CRISP_SHARE)
     slant = NO_SLANT if label is None or label.slant is None or squash > 1.2 else label.slant @ rotation @ mirror
-    numerals = [numeral_map(scene.labels, kind.values, matrix, drawn_px)] if kind.fine_print else []
+    whole = linear * drawn_px
+    numerals = [mark_map(scene.labels, channels_of([kind]), CROP_PX, centre, whole)] if kind.fine_print else []
     return to_crop_size(develop(rng, crop, 1.0 if harsh else 0.4)), slant.astype(np.float32), *numerals

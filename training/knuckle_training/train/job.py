@@ -74,7 +74,7 @@ class _Job:
         shape = f"uint8 BGR (batch, height, width, 3), each side a multiple of {SIDE_MULTIPLE}"
         card = Card(SEGMENTER, "segmenter", shape)
         return self._learn(
-            trainer, lambda rng: tiles.tile_samples(rng, scenes, real), tiles.BATCH, tiles.tile_loss, card
+            trainer, lambda rng: batched(rng, tiles.tile_samples(rng, scenes, real), tiles.BATCH), tiles.tile_loss, card
         )
 
     def backbone(self) -> Card:
@@ -82,12 +82,13 @@ class _Job:
         recipe, network = self._recipe, BackboneNet({name: len(kind.values) for name, kind in kinds().items()})
         if recipe.start_from is None:
             network.trunk.load_pretrained()
-        trainer, scenes = self._trainer(network, decay=PRETRAINED_DECAY), self._scenes(mined=(TABLES, "stick"))
+        trainer, scenes = self._trainer(network, decay=PRETRAINED_DECAY), self._scenes(mined=(TABLES, "stick", "d6"))
         real = [photo.scene for photo in self._photos]
         shape = _crop_shape(backbone.CROP_PX, backbone.CROP_MARGIN)
         card = Card(BACKBONE, "backbone", shape, list(backbone.GAPS), data=[mobilenet.CREDIT])
-        samples = partial(views.view_samples, names=list(kinds()), rendered=scenes, real=real)
-        card = self._learn(trainer, samples, views.BATCH, views.view_loss, card, 1)
+        card = self._learn(
+            trainer, lambda rng: views.view_batches(rng, list(kinds()), scenes, real), views.view_loss, card
+        )
         shared, pairs = backbone.Backbone(recipe.out, recipe.threads), self._unseen(PAIRS, HELD_OUT_PAIRS)
         heads = {}
         for name in HEADS:
@@ -107,7 +108,9 @@ class _Job:
         samples: Samples = partial(crops.crop_samples, kind=kind, rendered=scenes, real=real)
         if kind.crosses:
             samples = partial(strips.strip_samples, kind=kind, scenes=scenes + real)
-        self._learn(trainer, samples, crops.BATCH, crops.crop_loss, kind_card(kind, head=False))
+        self._learn(
+            trainer, lambda rng: batched(rng, samples(rng), crops.BATCH), crops.crop_loss, kind_card(kind, head=False)
+        )
         held_out = {} if recipe.hold_out is None else {recipe.hold_out: self._held_out}
         return fit_confidence(Classifier(recipe.out, recipe.threads), self._unseen(kind.name, HELD_OUT_COUNT), held_out)
 
@@ -147,17 +150,15 @@ class _Job:
     def _learn(
         self,
         trainer: Trainer,
-        samples: Samples,
-        size: int,
+        batches: Samples,
         loss_of: Callable[..., torch.Tensor],
         card: Card,
-        uses: int = 2,
     ) -> Card:
         recipe, earlier, mean_loss = self._recipe, self._earlier or card, 0.0
         # A stream of its own for each run and each resumption, so that neither repeats the batches before.
         rng = Rng(recipe.seed, f"batches/{len(earlier.runs)}/{trainer.step}")
         task = self._progress.add_task("Training", total=recipe.steps, completed=trainer.step)
-        for count, loss in enumerate(trainer.run(batched(rng, samples(rng), size, uses), loss_of), 1):
+        for count, loss in enumerate(trainer.run(batches(rng), loss_of), 1):
             mean_loss += (loss - mean_loss) / min(count, 200)
             self._progress.update(task, completed=trainer.step, description=f"Training, loss {mean_loss:.3f}")
         export(trainer.averaged, recipe.out / MODEL_FILE)
@@ -174,7 +175,7 @@ def kind_card(kind: Kind, head: bool) -> Card:
     margin = backbone.CROP_MARGIN if head and not kind.crosses else CROP_MARGIN
     shape = _crop_shape(backbone.CROP_PX if head else CROP_PX, margin)
     shape += f", cut along it and widened {WIDENING} times" * kind.crosses
-    card = Card(kind.name, "classifier", shape, list(kind.values), head=head)
+    card = Card(kind.name, "classifier", shape, list(kind.values), head=head, posed=kind.posed)
     return replace(card, flat_topped=kind.flat_topped, lengthwise=kind.crosses, turned_views=kind.turned_views)
 
 

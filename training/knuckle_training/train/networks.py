@@ -12,6 +12,7 @@ from knuckle_models import backbone
 from knuckle_models.classifier import CROP_PX, STATES
 from knuckle_models.segmenter import CENTRE, CHANNELS
 from knuckle_training.train.mobilenet import WIDTHS, MobileNet
+from knuckle_training.train.views import MARKS, POSED_ROWS
 
 
 def _conv(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
@@ -99,7 +100,7 @@ class ClassifierNet(Net):
         self.numeral_head = nn.Conv2d(96, value_count + 1, 1) if fine_print else None
 
     def forward(self, bgr: Tensor) -> tuple[Tensor, ...]:
-        """In training, a model of fine print also draws `knuckle_training.train.numerals`' map."""
+        """In training, a model of fine print also draws `knuckle_training.train.marks`' map."""
         *early, last = self.body
         finer = _standardised(bgr)
         for stage in early:
@@ -116,7 +117,7 @@ class BackboneNet(Net):
 
     def __init__(self, value_counts: Mapping[str, int]) -> None:
         super().__init__()
-        self.outputs = "features", "maps", "gaps", *value_counts
+        self.outputs = *backbone.DECODED, "maps", "gaps", *value_counts
         self.trunk = MobileNet()
         self.places = _conv(WIDTHS[3], 32, kernel=1)  # keeps where things are, which pooling loses
         self.embed = _dense(WIDTHS[4] + 32 * (backbone.CROP_PX // 32) ** 2, backbone.FEATURES)
@@ -130,13 +131,23 @@ class BackboneNet(Net):
         self.near = nn.ModuleList([_conv(32, 64, 2), _stage(64, 64, 1)])
         self.between = _dense(64 + backbone.FEATURES, 96)
         self.gap_head = nn.Linear(96, len(backbone.GAPS))
+        self.mark_head = nn.Conv2d(WIDTHS[2], 4 * len(MARKS), 1)
+        nn.init.zeros_(self.mark_head.weight)
 
     def forward(self, bgr: Tensor) -> tuple[Tensor, ...]:
+        """In training it draws the dice's marks in place of DECODED, and decodes only the batch's posed rows."""
         *skips, x, top = self.trunk(_standardised(bgr))
         features = self.embed(torch.cat([top.mean((2, 3)), self.places(x).flatten(1)], 1))
+        heads = [head(features) for head in self.heads.values()]
+        if not self.training:
+            return features, *skips, x, *self.decode([*skips, x], features), *heads
+        decoded = self.decode([one[:POSED_ROWS] for one in (*skips, x)], features[:POSED_ROWS])
+        return nn.functional.pixel_shuffle(self.mark_head(skips[-1]), 2), *decoded, *heads
+
+    def decode(self, stages: Sequence[Tensor], features: Tensor) -> tuple[Tensor, Tensor]:
+        *skips, x = stages
         decoded = []
         for narrow, conv, skip in zip(self.narrow, self.up, reversed(skips), strict=True):
             decoded.append(x := conv(nn.functional.interpolate(narrow(x), scale_factor=2.0) + skip))
         near = self.near[1](self.near[0](x) + decoded[1]).amax((2, 3))  # the pigs may meet anywhere
-        gaps = self.gap_head(self.between(torch.cat([near, features], 1)))
-        return features, self.map_head(x), gaps, *(head(features) for head in self.heads.values())
+        return self.map_head(x), self.gap_head(self.between(torch.cat([near, features], 1)))

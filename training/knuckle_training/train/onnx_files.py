@@ -8,8 +8,9 @@ import onnx
 import torch
 from onnx import numpy_helper
 
+from knuckle_models.backbone import DECODED, DECODER_FILE
 from knuckle_training.errors import TrainingError
-from knuckle_training.train.networks import Net
+from knuckle_training.train.networks import BackboneNet, Net
 
 IR_VERSION, OPSET = 8, 17  # the newest that every onnxruntime for a Pi loads
 
@@ -35,6 +36,10 @@ def export(network: Net, path: Path) -> None:
     for tensor in model.graph.initializer:
         if tensor.data_type == onnx.TensorProto.FLOAT and len(tensor.dims) > 1:
             tensor.raw_data = _rounded(tensor.raw_data)
+    if isinstance(network, BackboneNet):
+        drawn, parts = ["maps", "gaps"], onnx.utils.Extractor(model)
+        onnx.save(parts.extract_model(list(DECODED), drawn), path.with_name(DECODER_FILE))
+        model = parts.extract_model(["bgr"], [name for name in network.outputs if name not in drawn])
     onnx.save(model, path)
 
 
@@ -43,16 +48,23 @@ def _rounded(floats: bytes) -> bytes:
     return bytes(((np.frombuffer(floats, "<u4") + 0x8000) & 0xFFFF0000).astype("<u4"))
 
 
-def restore(network: Net, path: Path) -> None:
-    """Load an exported model's weights. One for another kind of piece, or for contact, lends the layers that fit."""
+def _weights(path: Path) -> dict[str, torch.Tensor]:
     try:
         graph = onnx.load(path).graph
         weights = {tensor.name: torch.tensor(numpy_helper.to_array(tensor)) for tensor in graph.initializer}
-        for node in graph.node:  # the exporter stores equal tensors once
-            if node.op_type == "Identity" and node.input[0] in weights:
-                weights[node.output[0]] = weights[node.input[0]]
     except Exception as error:  # protobuf's errors share no base with the file system's
         raise TrainingError(f"cannot go on from {path}: it is missing, or is not an ONNX file") from error
+    for node in graph.node:  # the exporter stores equal tensors once
+        if node.op_type == "Identity" and node.input[0] in weights:
+            weights[node.output[0]] = weights[node.input[0]]
+    return weights
+
+
+def restore(network: Net, path: Path) -> None:
+    """Load an exported model's weights, with its decoder's if it has one. Layers that do not fit are left."""
+    weights = _weights(path)
+    for decoder in path.parent.glob(DECODER_FILE):
+        weights |= _weights(decoder)
     own = network.state_dict()
     fitting = {name: weight for name, weight in weights.items() if name in own and weight.shape == own[name].shape}
     if len(fitting) < len(own) / 2:

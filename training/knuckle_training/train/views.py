@@ -2,13 +2,19 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import filterfalse
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, pixel_unshuffle, smooth_l1_loss
+from torch.nn.functional import (
+    binary_cross_entropy_with_logits,
+    cross_entropy,
+    pixel_unshuffle,
+    smooth_l1_loss,
+)
 
 from knuckle_models import backbone
 from knuckle_models.backbone import CROP_MARGIN, CROP_PX, MAP_PX, MASK_PX
@@ -19,23 +25,31 @@ from knuckle_training.kinds.kind import ANY_ROLL_DEG, Kind
 from knuckle_training.randomness import Rng
 from knuckle_training.scenes import Array, Label, Scene
 from knuckle_training.sensor import develop, develop_well
+from knuckle_training.train.batches import batched
 from knuckle_training.train.crops import HIDDEN, NONE, UNKNOWN, answers, could_pass_for, mistakes, verdict_losses
+from knuckle_training.train.marks import CELL_PX, channels_of, mark_loss, mark_map
 from knuckle_training.train.strips import strips_of
 from knuckle_training.troubles import covered, shaken, troubled
 
-BATCH = 64
+BATCH, POSED_ROWS = 96, 32  # a batch begins with pigs and bones, and only they go through the decoder
 USES = 2  # of each crop, turned where it may be: cutting one costs half as much as learning from it
 MOST_VALUES = 6
 SMALLEST_PIECE_PX, SEEN_PX = 26, (38, 260)  # in a scene; and a crop's side, as cameras may see it
+FINE_PRINT_PX = 60  # the least that is seen of a crop with fine print
 SHIFT, ZOOM = 0.04, 0.1  # standard deviations of the detector's errors
 WILD_SHARE, WILDNESS = 0.15, 2.4  # of its finds, whose errors are so many times as large: half a pig, say
 SQUASH = 0.025  # makes more shapes of the few that were rendered
 CRISP_SHARE, COVERED_SHARE, AT_EDGE_SHARE, MERGED_SHARE, MISTAKE_SHARE = 0.45, 0.04, 0.08, 0.06, 0.25
-REAL_SHARE, STRIP_SHARE = 0.025, 0.015  # of scenes: real photos, and others than sticks' that are cut into strips
+REAL_SHARE, STRIP_SHARE = 0.08, 0.015  # of scenes: real photos, and others than sticks' that are cut into strips
+STRETCHED_SHARE, MOST_STRETCH = 0.1, 1.5  # of dice, as in a picture that was resized to a square
+COCKED_REPEATS = 1  # cocked dice are rare, and hard to tell from flat ones seen at a slant
+MARKS = channels_of(kinds().values())
+MAP_WEIGHT = 0.45  # the maps' losses are means over the posed rows, and the others over the whole batch
 DICE_COVERED_SHARE, SMEARED_SHARE = 0.09, 0.02
 HIDDEN_FROM, IN_VIEW_TO = 0.22, 0.08  # shares of a silhouette that a card covers
 GAP_EDGES_MM = 1e-6, 1, 3, 6
 NO_KIND, NO_SAY = -1, -2  # the second is the state for a head that may answer as it likes
+_DISC = cv2.circle(np.zeros((MASK_PX, MASK_PX), np.uint8), (MASK_PX // 2,) * 2, round(MASK_PX * 0.3), 1, -1)  # a die
 
 
 class View(NamedTuple):
@@ -47,6 +61,19 @@ class View(NamedTuple):
     gap: Array  # an index into GAPS
     masks: Array  # its own and the others', from 0 to 255
     geometry: Array  # as `Scene.geometry`, then whether a cell is the piece's own
+    marks: Array  # as `mark_map` has them
+
+
+def view_batches(
+    rng: Rng, names: Sequence[str], rendered: Sequence[Scene], real: Sequence[Scene] = ()
+) -> Iterator[list[Array]]:
+    def posed(scene: Scene) -> bool:
+        return any(kinds()[label.kind].posed for label in scene.labels)
+
+    first = batched(rng, view_samples(rng, names, [*filter(posed, rendered)]), POSED_ROWS, 1)
+    rest = batched(rng, view_samples(rng, names, [*filterfalse(posed, rendered)], real), BATCH - POSED_ROWS, 1)
+    for both in zip(first, rest, strict=True):
+        yield [*map(np.concatenate, zip(*both, strict=True))]
 
 
 def view_samples(
@@ -74,27 +101,33 @@ def _strip_views(rng: Rng, names: Sequence[str], kind: Kind, scene: Scene) -> It
     index, no_ups = names.index(kind.name), np.zeros((MOST_VALUES, 3), np.float32)
     for crop, value, state in strips_of(rng, kind, scene, CROP_PX):
         states = np.where(np.arange(len(names)) == index, state, NO_SAY)
-        yield View(crop, np.array(index), value, states, no_ups, np.array(UNKNOWN), *_no_maps())
+        no_marks = np.zeros((len(MARKS), CROP_PX // CELL_PX, CROP_PX // CELL_PX), np.uint8)
+        yield View(crop, np.array(index), value, states, no_ups, np.array(UNKNOWN), *_no_maps(), no_marks)
 
 
 def _quarter_turned(view: View) -> View:
-    masks, geometry = (np.rot90(maps, axes=(1, 2)) for maps in (view.masks, view.geometry))
+    masks, geometry, marks = (maps.swapaxes(1, 2)[:, ::-1] for maps in (view.masks, view.geometry, view.marks))
     bgr = cv2.rotate(view.bgr, cv2.ROTATE_90_COUNTERCLOCKWISE)
     ups = view.ups[:, [1, 0, 2]] * np.array([1, -1, 1], np.float32)
-    return view._replace(bgr=bgr, ups=ups, masks=masks, geometry=geometry)
+    return view._replace(bgr=bgr, ups=ups, masks=masks, geometry=geometry, marks=marks)
 
 
 def views_of(rng: Rng, names: Sequence[str], scene: Scene) -> Iterator[tuple[View, bool]]:
     """Each with whether it must stay upright."""
     cutter = _Cutter(rng, names, scene)
     labels = [label for label in scene.labels if label.visible > 0.2 and label.circle[1] > SMALLEST_PIECE_PX]
-    for label in rng.sample(labels, min(len(labels), 4)):
-        centre, diameter = label.circle
-        diameter *= math.exp(kinds()[label.kind].found_size[0] / 2)  # the first crop is the detector's, the next exact
+    chosen = rng.sample(labels, min(len(labels), 4))
+    chosen += [label for label in chosen if label.value in kinds()[label.kind].alike]
+    chosen += [label for label in labels if label.state == "cocked" and kinds()[label.kind].flat_topped][
+        :COCKED_REPEATS
+    ]
+    for label in chosen:
+        kind, (centre, diameter) = kinds()[label.kind], label.circle
+        diameter *= math.exp(kind.found_size[0] / (1 + kind.posed))  # a posed piece is cut again round its silhouette
         if scene.gap_mm is not None and rng.flip(MERGED_SHARE):
             middle, radius = cv2.minEnclosingCircle(np.concatenate([one.outline for one in scene.labels]))
             centre, diameter = np.array(middle), radius * 1.8
-        error = WILDNESS if rng.flip(WILD_SHARE) else 1
+        error = WILDNESS if kind.posed and rng.flip(WILD_SHARE) else 1
         shift = rng.numpy.normal(0, SHIFT * error * diameter, 2)
         yield cutter.cut(centre + shift, diameter * math.exp(rng.gauss(0, ZOOM * error)))
     if scene.complete and (not labels or rng.flip(MISTAKE_SHARE if scene.gap_mm is None else MISTAKE_SHARE / 2)):
@@ -114,7 +147,8 @@ def meant(labels: Sequence[Label], centre: Array, diameter: float) -> Label | No
 class _Cutter:
     def __init__(self, rng: Rng, names: Sequence[str], scene: Scene) -> None:
         self._rng, self._names, self._scene = rng, names, scene
-        self.bgr, self._ids, self._geometry = scene.bgr, scene.ids, scene.geometry
+        posed = any(kinds()[label.kind].posed for label in scene.labels)
+        self.bgr, (self._ids, self._geometry) = scene.bgr, (scene.ids, scene.geometry) if posed else (None, None)
 
     def cut(self, centre: Array, diameter: float) -> tuple[View, bool]:
         rng, scene = self._rng, self._scene
@@ -123,31 +157,37 @@ class _Cutter:
         turn, upright = self._turn(kind, label)
         linear = turn * diameter * CROP_MARGIN  # from the crop, as a square of side 1, to the scene
         linear = linear @ (np.eye(2) + rng.numpy.normal(0, SQUASH, (2, 2)))
-        crop = self._picture(centre, linear, label)
-        masks, geometry = _no_maps() if kind is None or label is None else self._maps(centre, linear, label)
+        posed = kind is not None and kind.posed
+        if stretched := not posed and scene.rendered and rng.flip(STRETCHED_SHARE):
+            linear = linear * rng.sample([1, rng.uniform(1, MOST_STRETCH)], 2)
+        crop, marks = self._picture(centre, linear, label), mark_map(scene.labels, MARKS, CROP_PX, centre, linear)
+        masks, geometry = self._maps(centre, linear, label) if posed and label is not None else _no_maps()
         value, state, gap, ups = UNKNOWN, NONE, UNKNOWN, np.zeros((MOST_VALUES, 3), np.float32)
         if kind is not None and label is not None:
             (value, state), gap = answers(kind, label), self._gap(kind)
-            if label.visible > 0.6 and label.slant is not None:
+            if label.visible > 0.6 and label.slant is not None and not stretched:
                 top = (*label.slant, math.sqrt(max(1 - math.hypot(*label.slant) ** 2, 0)))
                 ups[: len(kind.values)] = label.ups if kind.posed else top
                 ups[:, :2] = ups[:, :2] @ turn
         if rng.flip(SMEARED_SHARE):
             crop, value, state, gap = shaken(rng, crop, 0.26, 0.13), UNKNOWN, UNKNOWN, UNKNOWN
-            ups[:], masks[:], geometry[:] = 0, 0, 0
+            ups[:], masks[:], geometry[:], marks[:] = 0, 0, 0, 0
         elif scene.rendered and rng.flip(COVERED_SHARE if kind is None or kind.posed else DICE_COVERED_SHARE):
             crop, card = covered(rng, crop)
             card = cv2.resize(card.view(np.uint8), (MASK_PX, MASK_PX), interpolation=cv2.INTER_NEAREST) > 0
-            share = masks[0, card].sum() / max(masks[0].sum(), 1)
-            masks[:, card], geometry[:, card[::2, ::2]] = 0, 0
+            piece = masks[0] if posed else _DISC
+            share = piece[card].sum() / max(piece.sum(), 1)
+            masks[:, card], geometry[:, card[::2, ::2]], marks[:, card[2::4, 2::4]] = 0, 0, 0
             if share > IN_VIEW_TO:
+                value = UNKNOWN if share > HIDDEN_FROM and not posed else value
                 state, gap = HIDDEN if share > HIDDEN_FROM else UNKNOWN, UNKNOWN
         crop = troubled(rng, crop)
         crop = develop_well(rng, crop) if rng.flip(CRISP_SHARE) else develop(rng, crop, 0.7 if scene.rendered else 0.3)
         crop = to_crop_size(crop, CROP_PX)
         index = NO_KIND if kind is None else self._names.index(kind.name)
         states = np.array([_state_for(kinds()[name], label if kind else None, state) for name in self._names])
-        return View(crop, np.array(index), np.array(value), states, ups, np.array(gap), masks, geometry), upright
+        view = View(crop, np.array(index), np.array(value), states, ups, np.array(gap), masks, geometry, marks)
+        return view, upright
 
     def _turn(self, kind: Kind | None, label: Label | None) -> tuple[Array, bool]:
         """A camera that is tilted far is nearly always upright."""
@@ -169,7 +209,8 @@ class _Cutter:
             low = (label.outline.min(0) - spare[0]).clip(0, np.array(bgr.shape[1::-1]) - 2).astype(int)
             high = np.maximum(label.outline.max(0) + spare[1], low + 2).astype(int)
             bgr, centre = bgr[low[1] : high[1], low[0] : high[0]], centre - low
-        seen_px = max(12, round(min(side, CROP_PX, rng.spread(*SEEN_PX))))
+        least_px = FINE_PRINT_PX if label is not None and kinds()[label.kind].fine_print else SEEN_PX[0]
+        seen_px = max(12, round(min(side, CROP_PX, rng.spread(least_px, SEEN_PX[1]))))
         if side < seen_px * 1.6:
             return _warped(bgr, centre, linear, seen_px, cv2.BORDER_REPLICATE)
         drawn = _warped(bgr, centre, linear, seen_px * 2, cv2.BORDER_REPLICATE)
@@ -182,8 +223,6 @@ class _Cutter:
         own = self._ids == label.id
         for mask, pixels in zip(masks, (own, (self._ids > 0) & ~own), strict=True):
             mask[:] = _warped(pixels.view(np.uint8) * 255, centre, linear, MASK_PX, cv2.BORDER_CONSTANT)
-        if not kinds()[label.kind].posed:  # dice come in every size, so their heights cannot be known
-            return masks, geometry
         places = (np.indices((MAP_PX, MAP_PX))[::-1].reshape(2, -1) + 0.5) / MAP_PX - 0.5
         x, y = np.rint((linear @ places + centre[:, None] - 0.5) / 2).astype(int).clip(0, len(self._geometry) - 1)
         geometry[:] = np.vstack([self._geometry[y, x].T, own[y * 2, x * 2]]).reshape(geometry.shape)
@@ -217,10 +256,12 @@ def view_loss(outputs: tuple[Tensor, ...], *wanted: Tensor) -> Tensor:
 
 
 def view_losses(outputs: tuple[Tensor, ...], *wanted: Tensor) -> dict[str, Tensor]:
-    kind, value, all_states, ups, gap, masks, geometry = wanted
-    _, maps, gaps, *heads = (output.float() for output in outputs)
-    losses = _map_losses(maps, masks, geometry)
-    losses["gap"] = cross_entropy(gaps, gap, ignore_index=UNKNOWN, reduction="sum") / len(gap)
+    kind, value, all_states, ups, gap, masks, geometry, marks = wanted
+    drawn, maps, gaps, *heads = (output.float() for output in outputs)
+    rows = len(maps)
+    losses = {name: loss * MAP_WEIGHT for name, loss in _map_losses(maps, masks[:rows], geometry[:rows]).items()}
+    losses["gap"] = cross_entropy(gaps, gap[:rows], ignore_index=UNKNOWN, reduction="sum") / len(gap)
+    losses["marks"] = mark_loss(drawn, marks)
     for index, head in enumerate(heads):
         count, own = (head.shape[1] - len(STATES)) // 4, kind == index
         values, states, seen_ups = head.split([count, len(STATES), count * 3], 1)

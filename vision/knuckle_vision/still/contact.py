@@ -38,7 +38,7 @@ class Meeting:
     @cached_property
     def gaps(self) -> Array:
         """The chance of each of GAPS."""
-        return softmax(np.mean([surface.gaps for surface in (*self.first, *self.second)], 0))
+        return _gaps([*self.first, *self.second])
 
     @property
     def touching(self) -> float:
@@ -96,11 +96,8 @@ def _surfaces(backbone: Backbone, bgr: Array, pig: Candidate, turns: Sequence[in
     """From a crop given some quarter turns. The network's errors then even out."""
     circle = pig.detection.centre, pig.detection.diameter
     crop = cut_view(bgr, *circle)
-    outputs = backbone(np.array([np.rot90(crop, turn) for turn in turns]))
-    return [
-        Surface(maps, gaps, *view_square(*circle), turn)
-        for maps, gaps, turn in zip(outputs["maps"], outputs["gaps"], turns, strict=True)
-    ]
+    drawings = backbone.drawings(np.array([np.rot90(crop, turn) for turn in turns]))
+    return [Surface(drawing, *view_square(*circle), turn) for drawing, turn in zip(drawings, turns, strict=True)]
 
 
 def judge_contact(
@@ -143,13 +140,12 @@ def hidden_mates(
                 continue
         if len(kept) + len(mates) >= (count or 2):
             continue
-        gaps = _gaps(backbone, bgr, pig)
+        gaps = _gaps(_surfaces(backbone, bgr, pig, range(4 if pig.overhead else 1)))
         if gaps[: TOUCHING + 1].sum() > 0.5 or (count and gaps[PIGGYBACK] > EXPECTED_MATE):
             unread = np.full_like(pig.values, 1 / len(pig.values))  # too little of it shows
             mates.append(replace(pig, detection=replace(pig.detection, outline=part.outline), values=unread, ups=None))
     return mates
 
 
-def _gaps(backbone: Backbone, bgr: Array, pig: Candidate) -> Array:
-    """The chance of each of GAPS, by this pig's crops alone."""
-    return softmax(np.mean([one.gaps for one in _surfaces(backbone, bgr, pig, range(4 if pig.overhead else 1))], 0))
+def _gaps(surfaces: Sequence[Surface]) -> Array:
+    return softmax(np.mean([surface.gaps for surface in surfaces], 0))

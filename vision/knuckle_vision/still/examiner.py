@@ -73,23 +73,23 @@ def crop_of(bgr: Array, detection: Detection, card: Card) -> Array:
 def _candidates(classifier: Classifier, detections: Sequence[Detection], crops: Array) -> list[Candidate]:
     verdicts, cards = classifier(crops), [classifier.card] * len(detections)
     found = [*map(Candidate, detections, cards, verdicts.values, verdicts.states, verdicts.slants, verdicts.embeddings)]
-    if verdicts.ups is None or verdicts.maps is None or verdicts.gaps is None or classifier.card.lengthwise:
+    if verdicts.ups is None:
         return found
     return [
-        replace(one, ups=ups, surface=Surface(maps, gaps, *backbone.view_square(seen.centre, seen.diameter)))
-        for one, seen, ups, maps, gaps in zip(
-            found, detections, verdicts.ups, verdicts.maps, verdicts.gaps, strict=True
-        )
+        replace(one, ups=ups, surface=Surface(drawing, *backbone.view_square(seen.centre, seen.diameter)))
+        for one, seen, ups, drawing in zip(found, detections, verdicts.ups, verdicts.drawings, strict=True)
     ]
 
 
 def _turned_back(candidate: Candidate, turns: int) -> Candidate:
     """As it would be had its crop not been given these quarter turns."""
-    if candidate.ups is None or candidate.surface is None:
-        return candidate
     back = np.linalg.matrix_power([[0, 1, 0], [-1, 0, 0], [0, 0, 1]], turns)
-    surface = replace(candidate.surface, turns=turns)
-    return replace(candidate, ups=candidate.ups @ back, slant=candidate.slant @ back[:2, :2], surface=surface)
+    return replace(
+        candidate,
+        slant=candidate.slant @ back[:2, :2],
+        ups=None if candidate.ups is None else candidate.ups @ back,
+        surface=candidate.surface and replace(candidate.surface, turns=turns),
+    )
 
 
 def _outlined(candidate: Candidate) -> Candidate:
@@ -179,9 +179,8 @@ class Examiner:
         every = [first, *more] if well_cut else more
         # In a plain mean, one badly cut crop would outweigh three clear ones and raise a needless question.
         values = softmax(np.mean([np.log(one.values + 1e-9) for one in every], 0))
-        voted = replace(first, values=values, states=np.mean([one.states for one in every], 0))
+        states, slant = np.mean([one.states for one in every], 0), np.mean([one.slant for one in every], 0)
+        voted = replace(first, values=values, states=states, slant=slant)
         if ups := [one.ups for one in every if one.ups is not None]:
             voted = _outlined(replace(voted, ups=np.mean(ups, 0), surface=more[-1].surface))
-        if not card.turned_views:  # a small network's slant turns with its view
-            voted = replace(voted, slant=np.mean([one.slant for one in more], 0))
         return voted

@@ -53,7 +53,7 @@ def sift(candidates: Iterable[Candidate], count: int | None = None) -> tuple[lis
 
 def least_diameter(kind: str, candidates: Sequence[Candidate]) -> float:
     """Dice come in mixed sizes, but a pig of half the size of a sure one is printed on the score card."""
-    sure = (one for one in candidates if one.card.name == kind and one.card.head and one.presence > SURE_PRESENCE)
+    sure = (one for one in candidates if one.card.name == kind and one.card.posed and one.presence > SURE_PRESENCE)
     return max((one.detection.diameter * MINIATURE for one in sure), default=0.0)
 
 

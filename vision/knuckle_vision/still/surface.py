@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from knuckle_models import backbone
+from knuckle_models.classifier import Drawing
 from knuckle_models.runtime import Array
 
 TRACED_PX = 192  # the side at which a silhouette is traced
@@ -16,11 +17,19 @@ LEAST_AREA = 0.01  # of the crop; a smaller silhouette is a speck
 
 @dataclass(frozen=True, eq=False)
 class Surface:
-    maps: Array
-    gaps: Array  # the logits of `backbone.GAPS`
+    drawing: Drawing
     corner: Array  # of the crop, in the picture
     side: float
     turns: int = 0  # quarter turns that the crop was given, anticlockwise
+
+    @property
+    def maps(self) -> Array:
+        return self.drawing()[0]
+
+    @property
+    def gaps(self) -> Array:
+        """The logits of `backbone.GAPS`."""
+        return self.drawing()[1]
 
     @cached_property
     def outline(self) -> Array | None:

@@ -135,4 +135,5 @@ KIND = Kind(
     upright_from_deg=24,
     mirrors=True,
     posed=True,
+    alike=(1, 6),
 )

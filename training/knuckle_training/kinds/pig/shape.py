@@ -111,6 +111,7 @@ KIND = Kind(
     steepest_view_deg=68,
     mirrors=False,
     posed=True,
+    alike=("snouter", "leaning-jowler"),
     matching_share=0.9,
     upright_from_deg=24,  # a trotter seen from 38 degrees behind looks like a snouter seen from above
 )
