@@ -99,9 +99,9 @@ class Observer:
             return
         scale, within = _thumb_scale(frame), self._within(frame, area)
         share, tray = self.rig.diameter(self.reader.kinds), self.rig.tray
-        if share and tray and tray.grey.shape == frame.thumb.shape:
+        unexplained = within & self._clear_of(frame, self.tracker.tracks)
+        if share and tray and (tray := tray.seen_in(frame.thumb, unexplained)):
             diameter = share * max(frame.bgr.shape)
-            unexplained = within & self._clear_of(frame, self.tracker.tracks)
             middles = tray.strangers(frame.thumb, unexplained, diameter * scale)
             strangers = [Detection.of(STRANGER_SCORE, middle / scale + RAYS * diameter / 2) for middle in middles]
             self.tracker.add(self.changed_s, frame.bgr, strangers, seen, detected=False)

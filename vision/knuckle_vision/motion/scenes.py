@@ -54,7 +54,7 @@ class SceneReader:
             return Scene((), Reading(Status.EMPTY))
         places = {track: (pose.undone(track.centre), track.diameter / abs(pose.turn)) for track in tracks}
         arrivals = self._arrivals(tracks)
-        tracks = [track for track in tracks if arrivals[track] is Arrival.TUMBLED or not self._is_tray(track)]
+        tracks = [track for track in tracks if not self._is_tray(track)]
         if not tracks:
             return Scene((), Reading(Status.EMPTY))
         candidates = self._candidates(tracks)

@@ -24,6 +24,7 @@ BETTER_LIGHT = 1.6  # a piece that gets this many times brighter is worth a new 
 LOST_S = 0.35  # how long a moving piece may go unseen and still be followed
 UNSEEN_S = 1.0  # how long a track of nothing known outlives the detector's last sight of it
 LONGEST_HOP = 5.0  # in diameters, between two looks
+MOST_GROWTH = 2.0  # of its outline, between two looks
 SHADED_REACH = 1.5  # in diameters; a hand this near may only be shading a piece that no longer looks the same
 TRAIL_LOOKS = 6
 GLIMPSE_REACH = 1.5  # in diameters, from the middle
@@ -139,6 +140,7 @@ class Tracker:
             (new.detection.score <= LIKELY_SCORE, abs(new.centre - old.centre) / new.diameter, new, old)
             for new in born
             for old in ended + hidden
+            if 1 / MOST_GROWTH < new.diameter / old.diameter < MOST_GROWTH
             if old not in hidden or old.seen_s == old.since_s or new.detection.same_as(_latest(old))
         ]
         hops = sorted((hop for hop in hops if hop[1] < LONGEST_HOP), key=lambda hop: hop[:2])

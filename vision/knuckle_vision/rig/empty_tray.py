@@ -41,7 +41,7 @@ class EmptyTray:
             tray = EmptyTray(grey, cv2.warpAffine(self.known.astype(np.uint8), motion.matrix, size_wh) > 0, self.latest)
             changed = changes(grey, thumb)
         compared = bare & tray.known
-        edges = compared & (cv2.morphologyEx(tray.grey, cv2.MORPH_GRADIENT, np.ones((3, 3))) > EDGE_LEVELS)
+        edges = compared & (_edges(tray.grey) > EDGE_LEVELS)
         shares = _share(changed, compared), _share(changed, edges) / 2 if edges.mean() > KNOCKED_SHARE else 0
         return None if max(shares) > OTHER_VIEW_SHARE else tray
 
@@ -65,9 +65,13 @@ class EmptyTray:
         return likeness > SAME_PATTERN and bool(changes(self.grey[spot], thumb[spot]).mean() < MOST_CHANGED)
 
     def strangers(self, thumb: Array, unexplained: Array, diameter: float) -> list[Array]:
-        """The middles of things of a piece's size that are not part of the tray, where nothing else explains them."""
+        """The middles of things of a piece's size that are not part of the tray, where nothing else explains them.
+
+        A thing that comes adds edges. Where they are lost, the tray had learnt something that has now gone.
+        """
         changed = (changes(self.grey, thumb) & self.known).astype(np.uint8)
         joined = cv2.morphologyEx(changed, cv2.MORPH_CLOSE, np.ones((5, 5)))
+        gained = _edges(thumb).astype(int) - _edges(self.grey)
         _, labels, stats, centres = cv2.connectedComponentsWithStats(joined)
         return [
             centres[label]
@@ -76,7 +80,12 @@ class EmptyTray:
             and AREAS[0] < area / diameter**2 < AREAS[1]
             and max(width, height) < diameter * 2
             and unexplained[labels == label].mean() > 0.5
+            and gained[labels == label].sum() > 0
         ]
+
+
+def _edges(grey: Array) -> Array:
+    return cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3)))
 
 
 def _share(mask: Array, within: Array) -> float:
