@@ -53,6 +53,18 @@ SCRIPTS = {
         [*THROWN, (0.3, "a3+covers b5+covers"), (1, "c3@7,4 d5@1,5")],
         [FIRST, FIRST],
     ),
+    "a hand takes both, and they land much as they lay": (
+        [*THROWN, *PICKED_UP, (1, "c3@3,2 d5@5,2.3")],
+        [FIRST, FIRST],
+    ),
+    "something glimpsed and covered does not hide that the pieces left": (
+        [EMPTY, ROLLING, (0.5, "a3:tumbled b5:tumbled live"), (0.1, "k-"), (0.9, "k-+covers"), (1, "c1@2,0 d2@4,0")],
+        [FIRST, "throw 1 2"],
+    ),
+    "two roll in beside one that was kept, with no tumble seen": (
+        [*ONE, (1, "a6 c1:slid d2:slid")],
+        [SIX, "throw 1 2 6"],
+    ),
     "a cup is lifted": ([*THROWN, *PICKED_UP, (1, "c1 d2")], [FIRST, "throw 1 2"]),
     "a cup is lifted off the same face": ([*ONE, (0.3, "a6+covers"), EMPTY, (1, "c6")], [SIX, SIX]),
     "dice bounce on a board": (
@@ -68,6 +80,10 @@ SCRIPTS = {
     "one is lifted and set aside": ([*THROWN, (0.3, "a3 b5+covers"), (1, "a3"), (1, "a3 c5:set-down")], [FIRST]),
     "one slides and turns by itself": ([*THROWN, (0.6, "a3 z5~"), (1, "a3 c5@5,0:slid<b")], [FIRST]),
     "the camera is knocked": ([*THROWN, (0.2, ""), (1, "c3@3,2:tumbled d5@5,2.3")], [FIRST]),
+    "a hand passes over, and later the camera is knocked": (
+        [*THROWN, (0.5, "a3+covers b5"), (2, "a3 b5"), (0.2, ""), (1, "c3@3,2 d5@5,2.3")],
+        [FIRST],
+    ),
     "the camera is carried closer": ([*THROWN, (2, ""), (1, "c3@1,3 d5@3.6,3")], [FIRST]),
     "the camera looks away and back": ([*ONE, (0.3, "z6<a~"), (2, ""), (1, "c6:shifted")], [SIX]),
     "the camera swings away and back": ([*ONE, (2, "pan"), (1, "c6")], [SIX]),
@@ -95,6 +111,11 @@ SCRIPTS = {
     ),
     "a cup hides one as they stop": ([EMPTY, ROLLING, (4, "a3:tumbled"), (1, "a3 b5")], ["throw 3", "amend 3 5"]),
     "a hand adds one": ([*THROWN, (1, "a3 b5 c1:set-down")], [FIRST, "amend 1 3 5 placed"]),
+    "something unlike the pieces is put beside them": ([*THROWN, (1, "a3 b5 c1#")], [FIRST, "amend 1 3 5 placed"]),
+    "a hand beside one makes it hard to read": (
+        [EMPTY, ROLLING, (2, "a3:tumbled b6:tumbled+near?"), (1, "a3:tumbled b5:tumbled")],
+        [FIRST],
+    ),
     "the light comes on": (
         [EMPTY, ROLLING, (4, "a3:tumbled b6:tumbled?"), (1, "c3@2,0<a d5@4,0<b")],
         ["throw 3 6 unsure", "amend 3 5"],
@@ -126,6 +147,7 @@ COUNTED = {
     "a hidden piece is waited for": ([EMPTY, ROLLING, (1, "a3:tumbled"), (1, "a3:tumbled b5")], [FIRST]),
     "but not for ever": ([EMPTY, ROLLING, (3, "a3:tumbled"), (1, "a3 b5")], ["throw 3 unsure", "amend 3 5"]),
     "a whole throw is not added to": ([*THROWN, (1, "a3 b5 c1:set-down")], [FIRST]),
+    "a knock brings a printed one into view": ([*THROWN, (1, "c3@3,2:shifted d5@5,2:shifted k1")], [FIRST]),
     "one piece set down is nothing": ([*THROWN, *PICKED_UP, (3, "c1:set-down")], [FIRST]),
     "three are thrown": ([EMPTY, ROLLING, (1, "a3:tumbled b5:tumbled c1:tumbled")], ["throw 1 3 5 unsure"]),
 }

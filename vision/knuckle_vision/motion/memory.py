@@ -51,6 +51,8 @@ def followed(memory: Memory, look: Look, fresh: Sequence[Sighting]) -> Memory:
     if touched or any(known.taken_in is None for known in absent):
         again = memory.handled_s is None or look.time_s - memory.handled_s > PICK_UP_GAP_S
         memory = replace(memory, pick_ups=memory.pick_ups + again, handled_s=look.time_s)
+    elif not absent and look.time_s - (memory.handled_s or 0) > PICK_UP_GAP_S:  # the hand only passed by
+        memory = replace(memory, touched=False)
     pieces = tuple(_followed(known, look, memory.pick_ups) for known in memory.pieces)
     glides = any(look.panning or old.find.id in {one.origin for one in fresh} for old in absent)
     return replace(

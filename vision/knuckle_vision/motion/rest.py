@@ -9,6 +9,7 @@ ROCKING_REST_S = 0.29  # longer than a rocking pig hangs at the end of a swing
 LAST_REST_S = 0.09  # enough when the video ends there
 FROZEN_S = 0.55  # how long to distrust a picture that may be a stalled stream
 PATIENCE_S = 1.2  # how long to wait for something that keeps moving, or for a piece that is missing
+HAND_PATIENCE_S = 2.4  # and for a hand to leave pieces that are hard to read
 
 
 def rested(look: Look, sightings: Sequence[Sighting]) -> list[Sighting]:
@@ -52,7 +53,9 @@ def scene_at_rest(
     in_view = len([piece for piece in scene.pieces if piece.id not in _ids(glimpsed)])
     incomplete = bool(hidden) if look.count is None else in_view < look.count
     stalled = look.changed_s <= stopped_s and (look.repeated or not scene.sure)
-    return None if (incomplete and patient) or (stalled and look.time_s - stopped_s < FROZEN_S) else scene
+    in_the_way = not scene.sure and any(one.hand is Hand.NEAR or look.hand_at(one.place) for one in lying)
+    wait_s = max(HAND_PATIENCE_S * in_the_way, PATIENCE_S * incomplete, FROZEN_S * stalled)
+    return None if look.time_s - stopped_s < wait_s else scene
 
 
 def _ids(sightings: Sequence[Sighting]) -> frozenset[int]:

@@ -85,12 +85,13 @@ def _noted(state: State, look: Look, fresh: Sequence[Sighting]) -> State:
     """What changes at every look, rest or not."""
     present = {one.id for one in look.sightings}
     unaccounted = [one for one in fresh if one.likely]
+    in_sight = [one for one in unaccounted if one.hand is not Hand.COVERS]
     return replace(
         state,
         started_s=look.time_s if state.started_s is None else state.started_s,
         seen=state.seen & present,
         banked=tuple(piece for piece in state.banked if piece.id in present or unaccounted),
-        memory=state.memory and followed(state.memory, look, unaccounted),
+        memory=state.memory and followed(state.memory, look, in_sight),
     )
 
 
@@ -162,13 +163,18 @@ def _judged(memory: Memory | None, look: Look, scene: Scene, pairs: Pairs, stopp
     if not tumbled and not any(piece.certain for piece in new):
         return _NOTHING
     if memory is not None:
-        if not missing and not tumbled and len(new) != look.count:
+        again = paired(new, missing, lambda one, old: one.value == old.value)
+        same_faces = len(again) == len(new)
+        rolled_in = tumbled or any(piece.arrival is Arrival.SLID and piece.origin is None for piece in new)
+        if not missing and not rolled_in and len(new) != look.count:
             return _uncovered(memory, new)
-        same_faces = len(paired(new, missing, lambda one, old: one.value == old.value)) == len(new)
+        if 0 < len(missing) == len(again) < len(new) and not (tumbled or memory.away):  # a knock brought more in view
+            return _uncovered(memory, [piece for piece in new if piece not in again])
         quick = not memory.touched and stopped_s - (memory.handled_s or stopped_s) < JOLT_S
         if same_faces and quick and (len(new) < REARRANGED_FROM or moved_as_one(new, missing)):
             return _NOTHING
-        if same_faces and moved_as_one(new, missing) and not (arrivals & ROLLED and memory.away and not memory.panned):
+        came_back = arrivals & ROLLED or (memory.touched and len(new) < REARRANGED_FROM)  # two often land as they lay
+        if same_faces and moved_as_one(new, missing) and not (came_back and memory.away and not memory.panned):
             return (Kind.THROW, Reason.MOVED) if arrivals == {Arrival.TUMBLED} else _NOTHING
         if not (same_faces and not tumbled) and _settled_late(memory, new, missing, stopped_s):
             return Kind.AMENDMENT, None
@@ -187,7 +193,7 @@ def _uncovered(memory: Memory, new: Sequence[Find]) -> Judgement:
     """All of the last throw still lies there, and more pieces show that nobody threw."""
     if memory.full:
         return _NOTHING
-    placed = any(piece.arrival is Arrival.SET_DOWN and not memory.hand_at(piece.place) for piece in new)
+    placed = any(not one.familiar or (one.arrival is Arrival.SET_DOWN and not memory.hand_at(one.place)) for one in new)
     if not memory.reported:
         return Kind.THROW, Reason.PLACED if placed else Reason.MOVED
     return Kind.AMENDMENT, Reason.PLACED if placed else None

@@ -68,6 +68,7 @@ class Track:
     light: float
     hand: Hand
     set_down: bool  # a hand was on the spot as it came
+    by_hand: bool  # it has only been seen next to a hand, so it may be a finger, or the part of a piece that showed
     glimpse: Glimpse | None  # of itself as it came, if that was clear of hands, the picture's edge and camera shake
     trail: tuple[Glimpse, ...] = ()
     origin: int | None = None
@@ -186,6 +187,7 @@ class Tracker:
             light=brightness(look),
             hand=hand,
             set_down=set_down,
+            by_hand=hand is not Hand.AWAY,
             glimpse=glimpse,
         )
 
@@ -195,7 +197,8 @@ class Tracker:
         look = patch(bgr, track.centre, track.diameter)
         likeness, step = find_again(track.look, look)
         if likeness < SAME_LOOK:
-            if track.hand is Hand.HOLDS or (track.set_down and not seen):
+            unthrown = track.set_down or (track.by_hand and not any(one.moving for one in track.trail))
+            if track.hand is Hand.HOLDS or (unthrown and not seen):
                 return None
             covered = _share(self.hands, track.centre, track.diameter * (SHADED_REACH if seen else 0.7)) > NEAR_SHARE
             taken = track.hand is Hand.COVERS and not seen  # before it could be read
@@ -214,6 +217,10 @@ class Tracker:
         if detection is not None:
             unclaimed.remove(detection)
             track = replace(track, detected_s=time_s, detected=True)
+        if track.by_hand and hand is Hand.AWAY:
+            if detection is None:
+                return None
+            track = replace(track, by_hand=False)
         if clear:
             track = replace(track, detection=detection or _latest(track), bgr=bgr, clear_s=time_s)
         if moving or (clear and time_s - track.look_s > RENEW_LOOK_S):
