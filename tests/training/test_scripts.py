@@ -6,7 +6,7 @@ import onnx
 import pytest
 from onnx import TensorProto, helper
 
-from scripts import benchmark, measure_filmed_games, measure_renders
+from scripts import benchmark, measure_evenings, measure_filmed_games, measure_renders
 
 
 def test_most_rendered_pigs_and_bones_are_read(tmp_path):
@@ -28,6 +28,13 @@ def test_pigs_that_lie_well_apart_are_never_a_sure_oinker(tmp_path):
     assert "apart" in answers and "touching" not in answers
     measure_renders.plot_contact(calls, tmp_path / "plot.png")
     assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("kind", measure_evenings.COUNTS)
+def test_each_throw_of_a_short_evening_is_counted_once(kind):
+    totals = measure_evenings.measure(kind, range(14, 15), 8, ["on"])["on"]
+    assert [totals[fault] for fault in measure_evenings.SILENT] == [0, 0, 0]
+    assert totals["throws"] == 8 and totals["asked"] <= 2
 
 
 def test_the_benchmark_takes_any_graph(tmp_path, capsys):
