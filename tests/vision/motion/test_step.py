@@ -148,6 +148,7 @@ COUNTED = {
     "but not for ever": ([EMPTY, ROLLING, (3, "a3:tumbled"), (1, "a3 b5")], ["throw 3 unsure", "amend 3 5"]),
     "a whole throw is not added to": ([*THROWN, (1, "a3 b5 c1:set-down")], [FIRST]),
     "a knock brings a printed one into view": ([*THROWN, (1, "c3@3,2:shifted d5@5,2:shifted k1")], [FIRST]),
+    "two more appear beside a whole throw": ([*THROWN, (1, "a3 b5 c1 d5")], [FIRST, "throw 1 5 moved"]),
     "one piece set down is nothing": ([*THROWN, *PICKED_UP, (3, "c1:set-down")], [FIRST]),
     "three are thrown": ([EMPTY, ROLLING, (1, "a3:tumbled b5:tumbled c1:tumbled")], ["throw 1 3 5 unsure"]),
 }

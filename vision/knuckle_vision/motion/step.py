@@ -168,6 +168,8 @@ def _judged(memory: Memory | None, look: Look, scene: Scene, pairs: Pairs, stopp
         rolled_in = tumbled or any(piece.arrival is Arrival.SLID and piece.origin is None for piece in new)
         if not missing and not rolled_in and len(new) != look.count:
             return _uncovered(memory, new)
+        if not missing and not rolled_in and memory.full and memory.reported:  # a second set, or a domino's halves
+            return Kind.THROW, Reason.MOVED
         if 0 < len(missing) == len(again) < len(new) and not (tumbled or memory.away):  # a knock brought more in view
             return _uncovered(memory, [piece for piece in new if piece not in again])
         quick = not memory.touched and stopped_s - (memory.handled_s or stopped_s) < JOLT_S
