@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -36,6 +38,13 @@ def candidate(x=300, diameter=60, score=0.9, confidence=0.999, **states):
 )
 def test_each_doubt_has_its_reason(options, doubt):
     assert to_pieces([candidate(**options)], SIZE_WH)[0].doubt == doubt
+
+
+@pytest.mark.parametrize(("off_rad", "doubt"), [(0.15, None), (0.5, "cocked")])
+def test_a_pig_that_lies_askew_on_a_table_of_known_tilt_is_asked_about(off_rad, doubt):
+    card = replace(CARD, name="pig", posed=True, up_spread=0.1)
+    pig = replace(candidate(320), card=card, ups=np.tile([np.sin(off_rad), 0, np.cos(off_rad)], (6, 1)))
+    assert to_pieces([pig], SIZE_WH, up=np.array([0.0, 0, 1]))[0].doubt == doubt
 
 
 def test_pieces_come_from_left_to_right_without_their_own_pips():

@@ -98,6 +98,10 @@ SCRIPTS = {
         [*THROWN, (0.6, "y1~ z1~"), (1, "c3@3,2:tumbled d5@5,2.3:tumbled")],
         [FIRST, "throw 3 5 moved"],
     ),
+    "three slide apart with no hand near": (
+        [EMPTY, (3, "a3:tumbled b5 k5@6,6"), (0.6, "y1~ z1~"), (1, "c3@9,2:slid<a d5@1,9:slid<b e5@3,3:slid<k")],
+        ["throw 3 5 5", "throw 3 5 5 moved"],
+    ),
     "a lone die is elsewhere after a blank": ([*ONE, (2, ""), (1, "c6")], [SIX, "throw 6 moved"]),
     "a pushed die seems to tumble": (
         [*THROWN, (0.3, "a3 b5+near"), (0.3, "a3 z1~"), (1, "a3 c5:tumbled<b")],

@@ -58,8 +58,11 @@ def crop_loss(
 
 
 def verdict_losses(values: Tensor, states: Tensor, value: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:
-    """Each crop's. Where the value does not show, it is pulled toward even odds, so that confidence means something."""
-    uneven = -0.1 * (values.log_softmax(1).mean(1) + math.log(values.shape[1]))
+    """Each crop's. Where the value does not show, it is pulled toward even odds, so that confidence means something.
+
+    What is no piece is pulled far less, or else a plain die that looks a little like a domino has its value doubted.
+    """
+    uneven = -torch.where(state == NONE, 0.02, 0.1) * (values.log_softmax(1).mean(1) + math.log(values.shape[1]))
     some_piece = -states.log_softmax(1)[:, :NONE].logsumexp(1)
     return (
         torch.where(value != UNKNOWN, cross_entropy(values, value.clamp(0), reduction="none"), uneven),
@@ -111,7 +114,7 @@ def could_pass_for(kind: Kind, label: Label) -> bool:
 
 
 def mistakes(rng: Rng, scene: Scene, bgr: Array) -> Iterator[tuple[Array, float]]:
-    """Clutter, a busy patch of the table, part of a piece, a whole group, or the gap beside a piece."""
+    """Clutter, a patch of the table, part of a piece, a whole group, or the gap beside a piece."""
     size = np.array(bgr.shape[1::-1])
     known = [*scene.decoys, *((*one.centre, one.diameter) for one in scene.false_finds)]
     decoys = [(x, y, diameter) for x, y, diameter in known if 0 < x < size[0] and 0 < y < size[1]]
@@ -122,7 +125,8 @@ def mistakes(rng: Rng, scene: Scene, bgr: Array) -> Iterator[tuple[Array, float]
         )
     if scene.labels and rng.flip(0.6 if len(scene.labels) < 3 else 0.3):
         return
-    spots = (rng.numpy.uniform(0.08, 0.92, (4, 2)) * size).astype(int)
+    # The busiest of a few spots, or any: a network that never sees bare felt takes it for a piece.
+    spots = (rng.numpy.uniform(0.08, 0.92, (rng.choice([1, 4, 4]), 2)) * size).astype(int)
     x, y = max(spots, key=lambda at: cv2.meanStdDev(bgr[at[1] - 12 : at[1] + 12, at[0] - 12 : at[0] + 12])[1].sum())
     if not scene.labels or rng.flip(0.4):
         yield np.array([x, y]), rng.spread(14, 110)

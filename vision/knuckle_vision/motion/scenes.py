@@ -75,7 +75,7 @@ class SceneReader:
                 *places[track],
                 arrivals[track],
                 track.origin,
-                certain=candidates[track].presence - max(candidates[track].prior, 0) > DOUBTFUL_PRESENCE,
+                certain=track.detected and _own_presence(candidates[track]) > DOUBTFUL_PRESENCE,
                 familiar=familiar.get(track, True),
             )
             for piece, track in zip(reading.pieces, owners, strict=True)
@@ -133,6 +133,11 @@ def doubted(reading: Reading, doubt: Reason | None) -> Reading:
         return reading
     earlier = Reason(reading.reason) if reading.reason else None
     return replace(reading, status=Status.UNSURE, reason=first_reason([doubt, earlier]))
+
+
+def _own_presence(candidate: Candidate) -> float:
+    """Without what its likeness to the rig's pieces added."""
+    return candidate.presence - max(candidate.prior, 0)
 
 
 def _is_glimpse(track: Track) -> bool:

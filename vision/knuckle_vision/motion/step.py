@@ -170,7 +170,7 @@ def _judged(memory: Memory | None, look: Look, scene: Scene, pairs: Pairs, stopp
             return _uncovered(memory, new)
         if not missing and not rolled_in and memory.full and memory.reported:  # a second set, or a domino's halves
             return Kind.THROW, Reason.MOVED
-        if 0 < len(missing) == len(again) < len(new) and not (tumbled or memory.away):  # a knock brought more in view
+        if 0 < len(missing) == len(again) < len(new) and not (rolled_in or memory.away):  # a knock shows more
             return _uncovered(memory, [piece for piece in new if piece not in again])
         quick = not memory.touched and stopped_s - (memory.handled_s or stopped_s) < JOLT_S
         if same_faces and quick and (len(new) < REARRANGED_FROM or moved_as_one(new, missing)):
@@ -227,7 +227,8 @@ def _shown_again(memory: Memory, new: Sequence[Find], missing: Sequence[Known]) 
         if tumbled:
             return Kind.THROW, Reason.MOVED if followed_here and len(new) == 1 else None
         if followed_here or Arrival.APPEARED not in arrivals:
-            return _NOTHING
+            rearranged = len(new) >= REARRANGED_FROM and not memory.touched and not moved_as_one(new, missing)
+            return (Kind.THROW, Reason.MOVED) if rearranged else _NOTHING
         if memory.touched and len(new) == 1 < len(memory.pieces):  # it went with the fingers that pushed it
             return _NOTHING
         return Kind.THROW, None if memory.touched and len(new) > 1 and arrivals == {Arrival.APPEARED} else Reason.MOVED

@@ -24,6 +24,7 @@ STRIKING_SCORE = 0.65  # a thing that the segmenter likes this much, of the piec
 LEAST_OK = 0.45  # the chance that a piece lies flat and in view; under a half, as training makes cocked ones common
 COUNT_ODDS = 3.0  # what an expected count adds to the presence of as many candidates, and takes from the rest
 LEAST_COCKED, COCKED_FROM = 0.003, 0.2  # chances: what any crop leaves open, and what is worth a question
+LEAST_PROPPED = 0.02  # what a pig's or bone's crop leaves open, since it can stop between two poses, propped on an ear
 GUESSES = 3
 
 
@@ -102,7 +103,8 @@ def _seen(candidate: Candidate) -> Seen:
     values, ups = candidate.votes.prior if candidate.votes else candidate.values, candidate.ups
     if ups is None:
         values, ups = np.ones(1), np.array([[*candidate.slant, math.sqrt(max(1 - (candidate.slant**2).sum(), 0))]])
-    cocked = min(max(candidate.chance_of("cocked"), LEAST_COCKED), 1 - LEAST_COCKED)
+    least = LEAST_COCKED if candidate.ups is None else LEAST_PROPPED
+    cocked = min(max(candidate.chance_of("cocked"), least), 1 - LEAST_COCKED)
     return Seen(candidate.detection.centre, values, ups, candidate.card.up_spread, cocked)
 
 

@@ -60,6 +60,7 @@ class Evening(Film):
         for _ in range(throws):
             kept_for = kept_for + 1 if self._lying and kept_for < 2 and self._count == 5 and rng.flip(KEEP) else 0
             self._play(rng, rng.sample(list(self._lying), rng.randint(1, len(self._lying))) if kept_for else None)
+        self.collect(list(self._lying))
 
     def frames(self, fps: float, noise: float = 2.0) -> Iterator[tuple[float, Array]]:
         rng, (width, height), stages = Rng(0, "grain"), SIZE_WH, deque(self._stages)
