@@ -14,7 +14,7 @@ from knuckle_training.kinds import kinds
 from knuckle_training.kinds.kind import ANY_ROLL_DEG, Kind
 from knuckle_training.randomness import Rng
 from knuckle_training.scenes import Array, Label, Scene
-from knuckle_training.sensor import develop
+from knuckle_training.sensor import develop, develop_well
 from knuckle_training.train.marks import channels_of, mark_loss, mark_map
 from knuckle_training.troubles import covered, hard_shadow, shaken, tone_mapped
 
@@ -22,7 +22,7 @@ BATCH = 128
 REAL_SCENE_SHARE = 0.2
 SMALLEST_CROP_PX, SMALLEST_FINE_CROP_PX = 24, 44
 COCKED_REPEATS = 3  # cocked pieces are rare, and hard to tell from flat ones seen at a slant
-CRISP_SHARE = 0.3  # a large photo's crop is shrunk so far that little of the camera's faults is left
+CRISP_SHARE = 0.4  # a large photo's crop is shrunk so far that little of the camera's faults is left
 UNKNOWN = -1  # a value that does not show, or a state on the borderline
 NO_SLANT = np.full(2, np.nan, np.float32)
 SLANT_WEIGHT = 3.0
@@ -145,7 +145,8 @@ def _cut(
     """A turned and stretched crop, as a camera with fewer pixels might take it; then its slant, and any numeral map."""
     side = diameter * CROP_MARGIN
     least_px = SMALLEST_FINE_CROP_PX if kind.fine_print else SMALLEST_CROP_PX
-    seen_px = max(8, round(min(side, CROP_PX, rng.spread(least_px, 170))))
+    crisp = rng.flip(CRISP_SHARE)
+    seen_px = max(8, round(min(side, CROP_PX, rng.spread(CROP_PX if crisp else least_px, 170))))
     drawn_px = seen_px * (2 if side > seen_px * 1.15 else 1)
     upright_from_deg = ANY_ROLL_DEG if rng.flip(SIDEWAYS_SHARE) else kind.upright_from_deg
     upright = (label is not None and label.view_deg > upright_from_deg) or (not scene.rendered and rng.flip(0.7))
@@ -161,8 +162,8 @@ def _cut(
     crop = cv2.resize(crop, (seen_px, seen_px), interpolation=cv2.INTER_AREA)
     for trouble in hard_shadow, tone_mapped:
         crop = trouble(rng, crop) if rng.flip(SHADOWED_SHARE) else crop
-    harsh = scene.rendered and not rng.flip(CRISP_SHARE)
+    crop = develop_well(rng, crop) if crisp else develop(rng, crop, 1.0 if scene.rendered else 0.4)
     slant = NO_SLANT if label is None or label.slant is None or squash > 1.2 else label.slant @ rotation @ mirror
     whole = linear * drawn_px
     numerals = [mark_map(scene.labels, channels_of([kind]), CROP_PX, centre, whole)] if kind.fine_print else []
-    return to_crop_size(develop(rng, crop, 1.0 if harsh else 0.4)), slant.astype(np.float32), *numerals
+    return to_crop_size(crop), slant.astype(np.float32), *numerals
