@@ -20,8 +20,9 @@ from dataclasses import replace
 from functools import partial
 from itertools import count as numbers
 
+from knuckle_vision.motion.change import Kind
 from knuckle_vision.motion.look import Arrival, Find, Hand, Look, Scene, Sighting
-from knuckle_vision.motion.step import Kind, State, step
+from knuckle_vision.motion.step import State, step
 from knuckle_vision.reading import Reading, Status
 
 THING = re.compile(

@@ -100,6 +100,14 @@ def in_place(new: Find, old: Find) -> bool:
     return abs(new.place - old.place) < SAME_PLACE * old.diameter
 
 
+def same_face(new: Find, old: Find) -> bool:
+    return new.value == old.value
+
+
+def slid(new: Find, old: Find) -> bool:
+    return new.origin == old.id and new.arrival in (Arrival.SLID, Arrival.SHIFTED)
+
+
 def stayed(new: Find, old: Find) -> bool:
     return new.id == old.id or (in_place(new, old) and new.value == old.value and new.arrival not in ROLLED)
 

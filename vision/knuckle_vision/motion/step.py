@@ -1,12 +1,9 @@
-"""The one step from a look to a throw. It is pure: `step(state, look)` gives the next state, and any verdict.
-
-Whether a rest is a throw is decided by what happened since the rest before, not by how different the two look.
-"""
+"""The one step from a look to a throw. It is pure: `step(state, look)` gives the next state, and any verdict."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from enum import Enum, auto
 
+from knuckle_vision.motion.change import Kind, judged
 from knuckle_vision.motion.look import Arrival, Find, Hand, Look, Scene, Sighting
 from knuckle_vision.motion.memory import (
     ROLLED,
@@ -15,8 +12,9 @@ from knuckle_vision.motion.memory import (
     Pairs,
     followed,
     in_place,
-    moved_as_one,
     paired,
+    same_face,
+    slid,
     stayed,
     taken,
     undisturbed,
@@ -24,17 +22,7 @@ from knuckle_vision.motion.memory import (
 from knuckle_vision.motion.rest import PATIENCE_S, REST_S, rested, scene_at_rest
 from knuckle_vision.reading import Reason, Value
 
-SETTLING_S = 2.5  # until then, pieces that move on with no hand near are still the same throw
-FROZEN_FOR_S = 1.2  # pieces that move on sooner than this, from a picture that never changed, had not stopped
-JOLT_S = 0.45  # pieces that are back at rest sooner than this were not picked up and thrown
-REARRANGED_FROM = 3  # pieces; so many that lie otherwise to one another were not just jolted, however quickly
 LONGEST_KEEP = 2  # throws; no game keeps a die through more, so what nobody threw and lies longer is scenery
-
-
-class Kind(Enum):
-    THROW = auto()
-    AMENDMENT = auto()  # a better look at the last throw
-    BANKING = auto()  # a piece was set down in the bank zone
 
 
 @dataclass(frozen=True)
@@ -122,7 +110,7 @@ def _banking(
 
 def _at_rest(state: State, look: Look, scene: Scene, stopped_s: float) -> tuple[State, Verdict | None]:
     memory, pairs = state.memory, paired(scene.pieces, state.known, stayed)
-    kind, doubt = _judged(memory, look, scene, pairs, stopped_s)
+    kind, doubt = judged(memory, scene, pairs, stopped_s, look.count)
     if kind is None:
         return replace(state, memory=memory and _moved(memory, scene, pairs)), None
 
@@ -148,104 +136,9 @@ def _at_rest(state: State, look: Look, scene: Scene, stopped_s: float) -> tuple[
     return replace(state, memory=memory), verdict if reported else None
 
 
-Judgement = tuple[Kind | None, Reason | None]
-_NOTHING: Judgement = None, None
-
-
-def _judged(memory: Memory | None, look: Look, scene: Scene, pairs: Pairs, stopped_s: float) -> Judgement:
-    new = [piece for piece in scene.pieces if piece not in pairs]
-    arrivals = {piece.arrival for piece in new}
-    tumbled = Arrival.TUMBLED in arrivals
-    missing = [old for old in memory.pieces if old not in pairs.values()] if memory else []
-    if memory is not None and not new:
-        better = memory.reported and not missing and scene.sure and not memory.sure
-        return (Kind.AMENDMENT, None) if better else _NOTHING
-    if not tumbled and not any(piece.certain for piece in new):
-        return _NOTHING
-    if memory is not None:
-        again = paired(new, missing, lambda one, old: one.value == old.value)
-        same_faces = len(again) == len(new)
-        rolled_in = tumbled or any(piece.arrival is Arrival.SLID and piece.origin is None for piece in new)
-        if not missing and not rolled_in and len(new) != look.count:
-            return _uncovered(memory, new)
-        if not missing and not rolled_in and memory.full and memory.reported:  # a second set, or a domino's halves
-            return Kind.THROW, Reason.MOVED
-        if 0 < len(missing) == len(again) < len(new) and not (rolled_in or memory.away):  # a knock shows more
-            return _uncovered(memory, [piece for piece in new if piece not in again])
-        quick = not memory.touched and stopped_s - (memory.handled_s or stopped_s) < JOLT_S
-        if same_faces and quick and (len(new) < REARRANGED_FROM or moved_as_one(new, missing)):
-            return _NOTHING
-        came_back = arrivals & ROLLED or (memory.touched and len(new) < REARRANGED_FROM)  # two often land as they lay
-        if same_faces and moved_as_one(new, missing) and not (came_back and memory.away and not memory.panned):
-            return (Kind.THROW, Reason.MOVED) if arrivals == {Arrival.TUMBLED} else _NOTHING
-        if not (same_faces and not tumbled) and _settled_late(memory, new, missing, stopped_s):
-            return Kind.AMENDMENT, None
-        if same_faces:
-            return _shown_again(memory, new, missing)
-        stayed_there = len(paired(new, missing, lambda one, old: in_place(one, old) or _slid(one, old))) == len(new)
-        if stayed_there and not (tumbled or memory.away or Arrival.SET_DOWN in arrivals):  # misread, or fell over
-            return (Kind.THROW, Reason.MOVED) if memory.sure or not memory.reported else (Kind.AMENDMENT, None)
-    if arrivals == {Arrival.SET_DOWN}:
-        count = look.count or 0  # most of a throw at once may be a whole one, of which a piece was not found
-        return _NOTHING if len(scene.pieces) < count and len(new) * 2 <= count else (Kind.THROW, Reason.PLACED)
-    return Kind.THROW, None
-
-
-def _uncovered(memory: Memory, new: Sequence[Find]) -> Judgement:
-    """All of the last throw still lies there, and more pieces show that nobody threw."""
-    if memory.full:
-        return _NOTHING
-    placed = any(not one.familiar or (one.arrival is Arrival.SET_DOWN and not memory.hand_at(one.place)) for one in new)
-    if not memory.reported:
-        return Kind.THROW, Reason.PLACED if placed else Reason.MOVED
-    return Kind.AMENDMENT, Reason.PLACED if placed else None
-
-
-def _settled_late(memory: Memory, new: Sequence[Find], missing: Sequence[Known], stopped_s: float) -> bool:
-    """Whether the last throw was not over when it was read: a pig fell, a die came late, or the stream had stalled."""
-    if stopped_s - memory.time_s > SETTLING_S or memory.touched or memory.away or not memory.reported:
-        return False
-    lying = [old for old in memory.pieces if old not in missing]
-    on_the_spot = paired(new, missing, lambda one, old: abs(one.place - old.place) < old.diameter * 0.7)
-    partly = any(old.idle is None for old in lying) and bool(missing or not memory.full)
-    stalled = (memory.frozen or not memory.sure) and (memory.handled_s or stopped_s) - memory.time_s < FROZEN_FOR_S
-    return partly or stalled or len(on_the_spot) == len(new)
-
-
-def _shown_again(memory: Memory, new: Sequence[Find], missing: Sequence[Known]) -> Judgement:
-    """Pieces of the last throw have gone from their places, and their faces show in others."""
-    arrivals = {piece.arrival for piece in new}
-    tumbled = Arrival.TUMBLED in arrivals
-    if Arrival.SET_DOWN in arrivals and not tumbled:
-        all_left = memory.away and all(old.taken_in is not None for old in memory.pieces)
-        is_whole = len(new) == len(memory.pieces) and len(arrivals) > 1
-        return (Kind.THROW, None if is_whole else Reason.PLACED) if all_left and len(new) > 1 else _NOTHING
-    if not memory.away:
-        # One that never left the table and shows its old face may only have seemed to tumble, as it slid and turned.
-        values = {old.find.id: old.find.value for old in missing}
-        followed_here = all(one.origin is not None and values.get(one.origin) == one.value for one in new)
-        if tumbled:
-            return Kind.THROW, Reason.MOVED if followed_here and len(new) == 1 else None
-        if followed_here or Arrival.APPEARED not in arrivals:
-            rearranged = len(new) >= REARRANGED_FROM and not memory.touched and not moved_as_one(new, missing)
-            return (Kind.THROW, Reason.MOVED) if rearranged else _NOTHING
-        if memory.touched and len(new) == 1 < len(memory.pieces):  # it went with the fingers that pushed it
-            return _NOTHING
-        return Kind.THROW, None if memory.touched and len(new) > 1 and arrivals == {Arrival.APPEARED} else Reason.MOVED
-    if memory.touched:  # a hand took them, and did not bring them back
-        return Kind.THROW, None if arrivals & ROLLED or len(new) == len(memory.pieces) else Reason.MOVED
-    if memory.panned and len(missing) == len(memory.pieces):
-        return (Kind.THROW, Reason.MOVED) if tumbled else _NOTHING
-    return Kind.THROW, None if arrivals & ROLLED or len(new) > 1 else Reason.MOVED
-
-
-def _slid(new: Find, old: Find) -> bool:
-    return new.origin == old.id and new.arrival in (Arrival.SLID, Arrival.SHIFTED)
-
-
 def _pushed(new: Find, old: Find) -> bool:
     """Whether a kept piece was knocked aside by the thrown ones."""
-    return new.value == old.value and (_slid(new, old) or (in_place(new, old) and new.origin == old.id))
+    return new.value == old.value and (slid(new, old) or (in_place(new, old) and new.origin == old.id))
 
 
 def _scenery(scene: Scene, pairs: Pairs, count: int | None) -> frozenset[int]:
@@ -269,7 +162,7 @@ def _moved(memory: Memory, scene: Scene, pairs: Pairs) -> Memory:
     """The memory with its pieces where they now lie."""
     new = [piece for piece in scene.pieces if piece not in pairs]
     missing = [old for old in memory.pieces if old not in pairs.values()]
-    now = {old: piece for piece, old in {**pairs, **paired(new, missing, lambda a, b: a.value == b.value)}.items()}
+    now = {old: piece for piece, old in {**pairs, **paired(new, missing, same_face)}.items()}
     pieces = tuple(
         replace(old, find=replace(now[old], value=old.find.value), taken_in=None) if old in now else old
         for old in memory.pieces

@@ -9,10 +9,11 @@ import numpy as np
 from knuckle_calibration import Profile
 from knuckle_vision.errors import InputError
 from knuckle_vision.media.frames import Frame
+from knuckle_vision.motion.change import SETTLING_S, Kind
 from knuckle_vision.motion.look import Hand, Look, Sighting
 from knuckle_vision.motion.observer import Observer
 from knuckle_vision.motion.scenes import SceneReader, doubted
-from knuckle_vision.motion.step import SETTLING_S, Kind, State, Verdict, step
+from knuckle_vision.motion.step import State, Verdict, step
 from knuckle_vision.motion.tracks import LIKELY_SCORE, NEAR_SHARE, as_xy
 from knuckle_vision.reading import Reading
 from knuckle_vision.rig.knowledge import Rig
