@@ -147,6 +147,17 @@ class Benchmark:
         times = compare(lambda: [*knuckle.replay(video, threads=1)], lambda: bare_decode(video), self._options.rounds)
         return f"{times} of bare decoding"
 
+    def second_core(self) -> str:
+        """By the clock, so it needs two idle cores."""
+
+        def clock_s(threads: int) -> float:
+            start_s = time.perf_counter()
+            list(knuckle.replay(self._options.video, threads=threads))
+            return time.perf_counter() - start_s
+
+        _, *pairs = [(clock_s(1), clock_s(2)) for _ in range(self._options.rounds + 1)]
+        return f"`replay` is {statistics.median(one / two for one, two in pairs):.2f} times as fast as on one thread"
+
     def idle(self) -> str:
         """From the camera's hand-over on: a Pi's camera gives a small grey stream, and decodes nothing."""
         bgr, watcher, seconds = five_dice(FULL_HD), Watcher(Reader(threads=1), live=True), 20

@@ -17,7 +17,7 @@ from pathlib import Path
 
 import httpx
 
-from knuckle.table.heap import share_one_heap
+from knuckle.table.heap import keep_heap_small
 from knuckle.table.store import Store
 from knuckle.table.table import Table
 from tests.table.footage import THROWS, faces, projected, rests
@@ -127,7 +127,7 @@ def soak(throws: int, folder: Path) -> Soak:
 
 
 def main() -> None:
-    share_one_heap()  # as `knuckle play` does
+    keep_heap_small()  # as `knuckle play` does
     with tempfile.TemporaryDirectory() as folder:
         result = soak(int(sys.argv[1]) if sys.argv[1:] else 2000, Path(folder))
     checks = {

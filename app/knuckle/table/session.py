@@ -11,7 +11,7 @@ from httpx import URL
 
 from knuckle.demos import Demo
 from knuckle.table.database import claim
-from knuckle.table.heap import share_one_heap
+from knuckle.table.heap import keep_heap_small
 from knuckle.table.rig import buttons
 from knuckle.table.rig.camera_loop import CameraLoop
 from knuckle.table.rig.clip import Clip
@@ -76,7 +76,7 @@ class ServerOptions:
 
 def run_table(folder: Path, choice: GameChoice | None, rig: Rig, options: ServerOptions) -> None:
     """Whatever can fail is tried before a game is started, so that a mistake leaves the stored ones as they were."""
-    share_one_heap()
+    keep_heap_small()
     with ExitStack() as stack:
         stack.enter_context(claim(folder))
         listener = stack.enter_context(listen(options.port, options.lan))
