@@ -7,11 +7,10 @@ import numpy as np
 import pytest
 
 from knuckle_models import backbone
-from knuckle_models.backbone import Backbone, Head
+from knuckle_models.backbone import DECODER_FILE, Backbone, Head
 from knuckle_models.card import (
     CARD_FILE,
     FORMAT,
-    MODEL_FILE,
     MODELS_VARIABLE,
     SHIPPED,
     Card,
@@ -45,7 +44,7 @@ def test_a_card_says_how_its_model_was_made(name):
 
 
 def test_the_weights_fit_in_the_wheel():
-    assert sum(len(zlib.compress(path.read_bytes(), 1)) for path in SHIPPED.rglob(MODEL_FILE)) < 20_000_000
+    assert sum(len(zlib.compress(path.read_bytes(), 1)) for path in SHIPPED.rglob("*.onnx")) < 20_000_000
 
 
 def test_a_kind_with_a_segmenter_in_its_folder_uses_that_one(tmp_path, monkeypatch):
@@ -80,3 +79,13 @@ def test_a_lengthwise_crop_lies_along_its_stick_and_is_widened(angle):
     assert (rows.mean(), columns.mean()) == pytest.approx((CROP_PX / 2, CROP_PX / 2), abs=1.5)
     assert np.ptp(columns) == pytest.approx(170 / 200 * CROP_PX, abs=2)
     assert np.ptp(rows) == pytest.approx(10 / 200 * CROP_PX * WIDENING, abs=2)
+
+
+def test_the_backbones_decoder_is_loaded_only_when_a_drawing_is_wanted(tmp_path):
+    shutil.copytree(SHIPPED / "backbone", tmp_path / "backbone", ignore=shutil.ignore_patterns(DECODER_FILE))
+    crops = np.zeros((1, 96, 96, 3), np.uint8)
+    (drawing,) = Backbone(tmp_path / "backbone", 1).drawings(crops)
+    with pytest.raises(ModelError, match=DECODER_FILE):
+        drawing()
+    maps, gaps = Backbone(SHIPPED / "backbone", 1).drawings(crops)[0]()
+    assert (maps.shape, gaps.shape) == ((13, 24, 24), (6,))
