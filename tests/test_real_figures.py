@@ -24,13 +24,19 @@ def measure(folder, **selection):
 def test_photos_of_dice():
     totals = measure("dice", skip=["numerals", "symbol-face"])
     assert totals.throws == 109
-    assert totals.right >= 107 and totals.silent == 0 and totals.asked <= 10
+    assert totals.right >= 107 and totals.silent <= 1 and totals.asked <= 6  # the one is a see-through die
 
 
 def test_photos_of_dice_with_numerals():
     totals = measure("dice", only="numerals")
     assert totals.throws == 10
-    assert totals.right >= 8 and totals.silent == 0 and totals.asked <= 6
+    assert totals.right >= 9 and totals.silent == 0 and totals.asked <= 2
+
+
+def test_photos_of_dice_on_hard_surfaces():
+    totals = measure("dice-hard")
+    assert totals.throws == 27
+    assert totals.right >= 19 and totals.silent == 0
 
 
 def test_photos_of_d4s():
@@ -42,7 +48,12 @@ def test_photos_of_d4s():
 def test_clips_of_dice():
     totals = measure("clips")
     assert (totals.throws, totals.right) == (21, 21)
-    assert totals.asked <= 1 and totals.median_delay_s <= 0.25
+    assert totals.asked == 0 and totals.median_delay_s <= 0.25
+
+
+def test_disturbed_clips_of_dice():
+    totals = measure("disturbed", only="clip")
+    assert (totals.throws, totals.right, totals.silent) == (15, 15, 0)
 
 
 def test_photos_of_pigs():

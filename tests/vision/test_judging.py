@@ -58,6 +58,11 @@ def test_what_may_or_may_not_be_a_piece_raises_a_doubt():
     assert sift([die, candidate(score=0.3, none=0.99)]) == ([die], False)
 
 
+def test_a_covered_piece_is_not_dropped_for_being_illegible():
+    covered, bare = (candidate(score=0.5, confidence=0.3, none=0.3, hidden=hidden) for hidden in (0.68, 0.0))
+    assert (sift([covered])[0], sift([bare])[0]) == ([covered], [])
+
+
 def test_an_expected_count_settles_what_is_doubtful():
     die, doubtful = candidate(100), candidate(score=0.5, none=0.6)
     assert sift([die, doubtful], count=1) == ([die], False)

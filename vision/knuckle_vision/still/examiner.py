@@ -27,7 +27,7 @@ WELL_CUT = 0.2  # a crop that fits its silhouette worse than this is cut again
 OTHER_LENGTHS = (0.35, -0.17), (0.35, 0.0), (0.35, 0.17)
 REFIT_PRESENCES = -7.0, 1.5
 TAUGHT_SCORE = 0.3  # the segmenter's, from which examples vote even on what the classifier finds hopeless
-LEGIBILITY = 2.0  # how much it counts against a detection that no face can be read on it
+LEGIBILITY = 2.0  # how much it counts against a detection that no face can be read on it, though nothing hides it
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +46,7 @@ class Candidate:
     @cached_property
     def presence(self) -> float:
         """The log odds that this is a piece, by both networks."""
-        legible = LEGIBILITY * math.log(self.values.max())
+        legible = LEGIBILITY * math.log(self.values.max()) * (1 - self.chance_of("hidden"))
         return _log_odds(self.detection.score) + _log_odds(1 - self.chance_of("none")) + legible + self.prior
 
     @property
