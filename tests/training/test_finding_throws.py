@@ -53,6 +53,17 @@ def test_a_quick_hand_does_not_hide_a_throw():
     assert_each_rest_is_read_once(made)
 
 
+def test_pieces_that_are_taken_while_a_missing_one_is_awaited_raise_a_question():
+    made = film()
+    made.wait(0.6)
+    made.throw()
+    made.wait(0.1)
+    made.collect()
+    made.wait(1.5)
+    found = throws(made.frames(FPS), count=len(made.rests[0].values) + 1)
+    assert [reading.reason for reading in found] == ["wrong-count"]
+
+
 def _moved(bgr, right, down, turn_deg=0.0):
     matrix = cv2.getRotationMatrix2D((240, 200), turn_deg, 1) + np.array([[0, 0, right], [0, 0, down]])
     return cv2.warpAffine(bgr, matrix, bgr.shape[1::-1], borderMode=cv2.BORDER_REFLECT)

@@ -109,8 +109,9 @@ class SceneReader:
         return {track: examined[track.id][1] for track in tracks}
 
     def _is_tray(self, track: Track) -> bool:
+        """One that a hand has taken is not, though the tray now shows where it lay."""
         observer = self._observer
-        if not (observer.fixed and observer.rig and observer.rig.tray and observer.frame):
+        if track.hand is Hand.COVERS or not (observer.fixed and observer.rig and observer.rig.tray and observer.frame):
             return False
         thumb = observer.frame.thumb
         scale = thumb.shape[1] / observer.frame.bgr.shape[1]
