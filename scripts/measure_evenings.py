@@ -111,7 +111,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--pieces", action="append", help="a kind; by default dice, pigs and bones")
     parser.add_argument("--throws", type=int, default=1000, help="of each kind")
     parser.add_argument("--evening", type=int, default=100, help="the throws of one evening")
-    parser.add_argument("--seed", type=int, default=2000, help="of the first evening; those below 2000 were tuned on")
+    parser.add_argument("--seed", type=int, default=3000, help="of the first evening; those below 3000 were tuned on")
     parser.add_argument("--knowledge", action="append", choices=("on", "off"))
     parser.add_argument("--no-learning", action="store_true", help="learn nothing from the players' answers")
     parser.add_argument("--show", action="store_true", help="print each throw that was wrong or asked about")
