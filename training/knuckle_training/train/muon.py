@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 MOMENTUM = 0.95
-NEWTON_SCHULZ, ROUNDS = (3.4445, -4.775, 2.0315), 4
+NEWTON_SCHULZ, ROUNDS = (3.4445, -4.775, 2.0315), 5
 
 
 def has_fast_bfloat16(device: torch.device) -> bool:
