@@ -9,12 +9,7 @@ import cv2
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import (
-    binary_cross_entropy_with_logits,
-    cross_entropy,
-    pixel_unshuffle,
-    smooth_l1_loss,
-)
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, pixel_unshuffle, smooth_l1_loss
 
 from knuckle_models import backbone
 from knuckle_models.backbone import CROP_MARGIN, CROP_PX, MAP_PX, MASK_PX
@@ -64,14 +59,15 @@ class View(NamedTuple):
     marks: Array  # as `mark_map` has them
 
 
+def _is_posed(scene: Scene) -> bool:
+    return any(kinds()[label.kind].posed for label in scene.labels)
+
+
 def view_batches(
     rng: Rng, names: Sequence[str], rendered: Sequence[Scene], real: Sequence[Scene] = ()
 ) -> Iterator[list[Array]]:
-    def posed(scene: Scene) -> bool:
-        return any(kinds()[label.kind].posed for label in scene.labels)
-
-    first = batched(rng, view_samples(rng, names, [*filter(posed, rendered)]), POSED_ROWS, 1)
-    rest = batched(rng, view_samples(rng, names, [*filterfalse(posed, rendered)], real), BATCH - POSED_ROWS, 1)
+    first = batched(rng, view_samples(rng, names, [*filter(_is_posed, rendered)]), POSED_ROWS, 1)
+    rest = batched(rng, view_samples(rng, names, [*filterfalse(_is_posed, rendered)], real), BATCH - POSED_ROWS, 1)
     for both in zip(first, rest, strict=True):
         yield [*map(np.concatenate, zip(*both, strict=True))]
 
@@ -106,7 +102,7 @@ def _strip_views(rng: Rng, names: Sequence[str], kind: Kind, scene: Scene) -> It
 
 
 def _quarter_turned(view: View) -> View:
-    masks, geometry, marks = (maps.swapaxes(1, 2)[:, ::-1] for maps in (view.masks, view.geometry, view.marks))
+    masks, geometry, marks = (np.rot90(maps, axes=(1, 2)) for maps in (view.masks, view.geometry, view.marks))
     bgr = cv2.rotate(view.bgr, cv2.ROTATE_90_COUNTERCLOCKWISE)
     ups = view.ups[:, [1, 0, 2]] * np.array([1, -1, 1], np.float32)
     return view._replace(bgr=bgr, ups=ups, masks=masks, geometry=geometry, marks=marks)
@@ -118,10 +114,8 @@ def views_of(rng: Rng, names: Sequence[str], scene: Scene) -> Iterator[tuple[Vie
     labels = [label for label in scene.labels if label.visible > 0.2 and label.circle[1] > SMALLEST_PIECE_PX]
     chosen = rng.sample(labels, min(len(labels), 4))
     chosen += [label for label in chosen if label.value in kinds()[label.kind].alike]
-    chosen += [label for label in labels if label.state == "cocked" and kinds()[label.kind].flat_topped][
-        :COCKED_REPEATS
-    ]
-    for label in chosen:
+    cocked = [label for label in labels if label.state == "cocked" and kinds()[label.kind].flat_topped]
+    for label in chosen + cocked[:COCKED_REPEATS]:
         kind, (centre, diameter) = kinds()[label.kind], label.circle
         diameter *= math.exp(kind.found_size[0] / (1 + kind.posed))  # a posed piece is cut again round its silhouette
         if scene.gap_mm is not None and rng.flip(MERGED_SHARE):
@@ -147,8 +141,8 @@ def meant(labels: Sequence[Label], centre: Array, diameter: float) -> Label | No
 class _Cutter:
     def __init__(self, rng: Rng, names: Sequence[str], scene: Scene) -> None:
         self._rng, self._names, self._scene = rng, names, scene
-        posed = any(kinds()[label.kind].posed for label in scene.labels)
-        self.bgr, (self._ids, self._geometry) = scene.bgr, (scene.ids, scene.geometry) if posed else (None, None)
+        self.bgr = scene.bgr
+        self._ids, self._geometry = (scene.ids, scene.geometry) if _is_posed(scene) else (None, None)
 
     def cut(self, centre: Array, diameter: float) -> tuple[View, bool]:
         rng, scene = self._rng, self._scene
