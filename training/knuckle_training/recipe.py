@@ -8,11 +8,12 @@ from pathlib import Path
 from knuckle_models.card import BACKBONE, SEGMENTER
 from knuckle_training.randomness import SEEDS_PER_BLOCK
 
-PAIRS, TABLES, CLOSE = "pairs", "tables", "-close"  # subjects, besides the kinds; the last follows a kind's name
+# Subjects, besides the kinds. The last follows a kind's name.
+PAIRS, TABLES, EVERYDAY, CLOSE = "pairs", "tables", "everyday", "-close"
 POSED = "pig", "astragalus"
-HEADS = POSED  # the kinds that the backbone reads; each of the others is still read better by a network of its own
-BLOCKS_PER_SEED = 25
-SCENES_PER_SEED = BLOCKS_PER_SEED * SEEDS_PER_BLOCK
+# From one block of seeds alone, a model learns its patterns and moulds by heart. But those take a minute to make.
+BLOCKS, LEAST_RUN = 16, 250
+SCENES_PER_SEED = 25 * SEEDS_PER_BLOCK
 MOST_SEED = 9999
 HELD_OUT_SCENES = (MOST_SEED + 1) * SCENES_PER_SEED  # scene seeds from here on are never trained on
 
@@ -22,51 +23,64 @@ class Part:
     """One subject's part in a model's training."""
 
     scenes: int
-    run: int = 500  # how many come from one block of seeds; a block's moulds and patterns take up to a minute to make
-    weight: float = 1.0  # how often each of its scenes is drawn
+    draws: int = 1  # how often each of its scenes is drawn, against those of the other parts
+    mined: float = 0.0  # the share of them in which the shipped segmenter's false finds are marked
 
 
 @dataclass(frozen=True)
 class Plan:
     steps: int
+    batch: int
     rate: float
     parts: Mapping[str, Part]  # by subject; `Recipe.scenes` counts the first
 
 
-_PIGS = {PAIRS: Part(12_250, 1750), f"pig{CLOSE}": Part(2000, 250), "pig": Part(750, 250)}
-_BONES = {f"astragalus{CLOSE}": Part(6250, 1250), "astragalus": Part(750, 250)}
-_DICE = {"d6": Part(5000), f"d6{CLOSE}": Part(2000), TABLES: Part(4000, 1000)}
-_RARE = {
-    "d4": Part(3750, 750),
-    "stick": Part(2250, 750),
-    "poker": Part(2500),
-    "tessera": Part(1500),
-    "ur": Part(2250, 750),
+# The backbone and the segmenter share their scenes. For each subject: how many, and the draws of each model.
+_SHARED = {
+    PAIRS: (48_000, 3, 1),
+    f"pig{CLOSE}": (12_000, 4, 1),
+    "pig": (4000, 4, 10),
+    f"astragalus{CLOSE}": (16_000, 4, 1),
+    "astragalus": (4000, 5, 10),
+    "d6": (10_000, 5, 8),
+    f"d6{CLOSE}": (4000, 4, 2),
+    EVERYDAY: (12_000, 5, 5),
+    TABLES: (12_000, 5, 3),
+    "d4": (8000, 8, 3),
+    "stick": (4000, 3, 12),
+    "poker": (6000, 5, 3),
+    "tessera": (4000, 2, 4),
+    "ur": (4000, 4, 8),
 }
-
-
-def _weighted(parts: Mapping[str, Part], weight: float, own: Mapping[str, float] | None = None) -> dict[str, Part]:
-    return {subject: replace(part, weight=(own or {}).get(subject, weight)) for subject, part in parts.items()}
-
-
+_MINED = {TABLES: 0.7, "d6": 0.1, EVERYDAY: 0.1, "stick": 0.2}
+_KINDS = [subject for subject in _SHARED if subject not in (PAIRS, TABLES, EVERYDAY) and not subject.endswith(CLOSE)]
 PLANS = {
     BACKBONE: Plan(
-        18_000, 0.0015, _PIGS | _BONES | _weighted(_DICE, 1, {TABLES: 0.5}) | _weighted(_RARE, 0.5, {"d4": 1})
+        30_000, 1024, 0.0015, {name: Part(n, draws, _MINED.get(name, 0)) for name, (n, draws, _) in _SHARED.items()}
     ),
-    SEGMENTER: Plan(
-        12_000,
-        0.003,
-        _DICE | _weighted(_PIGS | _BONES, 0.25, dict.fromkeys(POSED, 3)) | _weighted(_RARE, 0.75, {"stick": 2}),
+    SEGMENTER: Plan(40_000, 128, 0.004, {name: Part(n, draws) for name, (n, _, draws) in _SHARED.items()}),
+    "d6": Plan(
+        20_000,
+        128,
+        0.004,
+        {
+            "d6": Part(4000, mined=0.4),
+            f"d6{CLOSE}": Part(2000),
+            EVERYDAY: Part(2000, mined=0.5),
+            TABLES: Part(2000, mined=1),
+        }
+        | {kind: Part(250) for kind in _KINDS if kind != "d6"},
     ),
-    "d6": Plan(7000, 0.001, _DICE | {kind: Part(250, 250) for kind in (*POSED, *_RARE)}),
 }
 
 
 def plan_for(name: str) -> Plan:
     """A kind with no plan of its own learns from its own scenes, bare tables, and a few of each other kind."""
     kind, _, segmenter = name.partition("/")
-    others = {} if segmenter else {other: Part(125) for other in ("d6", *POSED, *_RARE) if other != kind}
-    return PLANS.get(name) or Plan(8000, 0.004, {kind: Part(4000), TABLES: Part(750)} | others)
+    if segmenter:
+        return Plan(8000, 16, 0.004, {kind: Part(4000), TABLES: Part(750)})
+    own = {kind: Part(4000, mined=0.6), TABLES: Part(750, mined=1)}
+    return PLANS.get(name) or Plan(8000, 128, 0.004, own | {other: Part(125) for other in _KINDS if other != kind})
 
 
 @dataclass(frozen=True)
@@ -83,15 +97,16 @@ class Recipe:
     scan: Path | None = None  # of an astragalus
     start_from: Path | None = None
     threads: int = 1
+    batch: int = 128
+    minutes: float | None = None  # of learning, after which it ends however few steps it has made
 
     @classmethod
     def usual(cls, name: str, folder: Path) -> "Recipe":
-        """With its plan's figures. The name of a head, or "contact", stands for the backbone."""
-        name = BACKBONE if name in (*HEADS, "contact") else name
+        """With its plan's figures. The name of a posed kind, or "contact", stands for the backbone."""
+        name = BACKBONE if name in (*POSED, "contact") else name
         plan = plan_for(name)
-        return cls(
-            name, folder / name, folder / "scenes", 0, plan.steps, next(iter(plan.parts.values())).scenes, plan.rate
-        )
+        scenes = next(iter(plan.parts.values())).scenes
+        return cls(name, folder / name, folder / "scenes", 0, plan.steps, scenes, plan.rate, batch=plan.batch)
 
     @property
     def parts(self) -> dict[str, Part]:
@@ -102,8 +117,8 @@ class Recipe:
         return {subject: part for subject, part in scaled.items() if part.scenes}
 
     def scene_seeds(self, part: Part) -> Iterator[range]:
-        """A run from each block in turn. From one block alone, a model learns its patterns and makes by heart."""
-        run = max(part.run, -(-part.scenes // BLOCKS_PER_SEED))
+        """A run from each block in turn."""
+        run = max(LEAST_RUN, -(-part.scenes // BLOCKS))
         for block, done in enumerate(range(0, part.scenes, run)):
             first = self.seed * SCENES_PER_SEED + block * SEEDS_PER_BLOCK
             yield range(first, first + min(run, part.scenes - done, SEEDS_PER_BLOCK))
@@ -119,7 +134,9 @@ class Recipe:
         """The command that does the same, with folders cut down to their names."""
         words = f"knuckle train {self.name} --seed {self.seed} --steps {self.steps} --scenes {self.scenes}"
         extras = {
+            "--batch": self.batch,
             "--rate": self.rate,
+            "--minutes": self.minutes,
             "--real": self.real and self.real.name,
             "--hold-out": self.hold_out,
             "--scan": self.scan and self.scan.name,

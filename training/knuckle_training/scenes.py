@@ -71,6 +71,7 @@ class Scene:
     piggyback: bool = False
     packed_ids: bytes | None = None
     packed_geometry: bytes | None = None
+    lookalikes: tuple[tuple[float, float, float], ...] = ()  # x, y and radius of buttons, dominoes and tiles
 
     @property
     def ids(self) -> Array | None:

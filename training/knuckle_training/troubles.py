@@ -12,7 +12,13 @@ from knuckle_training.scenes import Array
 
 def troubled(rng: Rng, bgr: Array) -> Array:
     """Perhaps with some of the troubles that leave a piece readable."""
-    for trouble, share in (hard_shadow, 0.08), (lettering, 0.08), (shaken, 0.04), (tone_mapped, 0.15):
+    for trouble, share in (
+        (hard_shadow, 0.08),
+        (lettering, 0.08),
+        (shaken, 0.04),
+        (tone_mapped, 0.15),
+        (burnt_out, 0.06),
+    ):
         if rng.flip(share):
             bgr = trouble(rng, bgr)
     return bgr
@@ -70,6 +76,11 @@ def shaken(rng: Rng, bgr: Array, most: float = 0.07, least: float = 0.02) -> Arr
     streak, tip = np.zeros((2 * reach + 1,) * 2, np.float32), np.rint(_heading(rng) * reach).astype(int)
     cv2.line(streak, (reach - tip).tolist(), (reach + tip).tolist(), 1)
     return cv2.filter2D(bgr, -1, streak / streak.sum())
+
+
+def burnt_out(rng: Rng, bgr: Array) -> Array:
+    """As a camera takes pale pieces when it exposes for a dark tray."""
+    return cv2.convertScaleAbs(bgr, alpha=rng.uniform(1.1, 1.6) * 255 / max(int(bgr[::3, ::3].max()), 100))
 
 
 def tone_mapped(rng: Rng, bgr: Array) -> Array:

@@ -1,17 +1,20 @@
-"""Draws a stage with OpenGL, with no screen and no GPU."""
+"""Draws a stage with OpenGL, with no screen, on a GPU or without one."""
 
 import math
 import os
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
+import cv2
 import moderngl
 import numpy as np
 
 from knuckle_training.errors import TrainingError
+from knuckle_training.randomness import Rng
 from knuckle_training.render.geometry import UP, Array, looking, unit
 from knuckle_training.render.material import Layer, Markings
 from knuckle_training.render.mesh import Mesh
@@ -21,6 +24,7 @@ from knuckle_training.scenes import GEOMETRY_MM
 
 SHADOW_SIDE = 384
 SKY_SOFTNESS = 0.9
+SMOOTH_SHARE = 0.75
 KEPT_OBJECTS = 2000  # textures and meshes that stay uploaded
 _SAMPLERS = (
     "shadow0",
@@ -48,6 +52,15 @@ def draw_with_geometry(stage: Stage) -> tuple[Array, Array, Array]:
     target = _painter(os.getpid()).draw(stage)
     pixels = _read(target, 0)
     return pixels[..., :3].copy(), pixels[..., 3].copy(), _read(target, 1)
+
+
+def smoothed(rng: Rng, stage: Stage, bgr: Array) -> Array:
+    """The picture, or on a GPU mostly one drawn twice as large and shrunk, which smooths edges and shadows."""
+    if not (_painter(os.getpid()).on_gpu and rng.aside("smooth").flip(SMOOTH_SHARE)):
+        return bgr
+    width, height = size_wh = stage.camera.size_wh
+    large = _painter(os.getpid()).draw(replace(stage, camera=replace(stage.camera, size_wh=(width * 2, height * 2))))
+    return cv2.cvtColor(cv2.resize(_read(large, 0), size_wh, interpolation=cv2.INTER_AREA), cv2.COLOR_BGRA2BGR)
 
 
 def _read(target: Any, attachment: int) -> Array:
@@ -81,6 +94,7 @@ class _Painter:
             raise TrainingError(
                 f"cannot start OpenGL ({error}); install libegl1, libgl1 and libgl1-mesa-dri"
             ) from error
+        self.on_gpu = "llvmpipe" not in self._gl.info["GL_RENDERER"]
         self._gl.front_face = "cw"  # pictures run top to bottom, which flips the winding
         self._gl.gc_mode = "auto"
         self._gl.enable(moderngl.DEPTH_TEST | moderngl.CULL_FACE)

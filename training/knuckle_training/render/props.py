@@ -38,6 +38,9 @@ _SIZES_MM = {
 }
 
 
+_CUP = lathe([(0, 0), (0.8, 0), *_PROFILES["cup"]], 32)
+
+
 @cache
 def turned(name: str, sides: int = 24) -> Mesh:
     return lathe(_PROFILES[name], sides)
@@ -106,6 +109,15 @@ def lookalike(rng: Rng, at: Array) -> Thing:
         )
     half_mm = radius_mm * (2 if draw is artwork.domino else 1), radius_mm, height_mm
     return Thing(_slab(), material, place(at + UP * height_mm, heading, half_mm))
+
+
+def dice_cup(rng: Rng, at: Array) -> Thing:
+    """Either way up, and often of leather, which is no hand."""
+    colour = rng.choice([look.timber, look.timber, look.vivid, look.any_colour])(rng)
+    material = replace(look.plain_surface(rng), colour=colour) if rng.flip(0.4) else Material(colour)
+    radius_mm, height_mm, upturned = rng.uniform(28, 55), rng.uniform(50, 95), rng.flip(0.7)
+    pose = place(at + UP * height_mm * upturned, turn((1, 0, 0), math.pi * upturned), (radius_mm, radius_mm, height_mm))
+    return Thing(_CUP, material, pose)
 
 
 def clutter(rng: Rng, at: Array) -> Thing:

@@ -15,10 +15,10 @@ from knuckle_training.kinds.kind import ANY_ROLL_DEG, Kind
 from knuckle_training.randomness import Rng
 from knuckle_training.scenes import Array, Label, Scene
 from knuckle_training.sensor import develop, develop_well
+from knuckle_training.train.batches import batched
 from knuckle_training.train.marks import channels_of, mark_loss, mark_map
 from knuckle_training.troubles import covered, hard_shadow, shaken, tone_mapped
 
-BATCH = 128
 REAL_SCENE_SHARE = 0.2
 SMALLEST_CROP_PX, SMALLEST_FINE_CROP_PX = 24, 44
 COCKED_REPEATS = 3  # cocked pieces are rare, and hard to tell from flat ones seen at a slant
@@ -31,6 +31,12 @@ COVERED_SHARE, SMEARED_SHARE, SHADOWED_SHARE = 0.05, 0.025, 0.08
 HIDDEN_FROM, IN_VIEW_TO = 0.22, 0.07  # shares of a piece that a card covers
 NONE, HIDDEN = STATES.index("none"), STATES.index("hidden")
 _DISC = cv2.circle(np.zeros((CROP_PX, CROP_PX), np.uint8), (CROP_PX // 2,) * 2, round(CROP_PX * 0.36), 1, -1) > 0
+
+
+def crop_batches(
+    kind: str, rng: Rng, rendered: Sequence[Scene], real: Sequence[Scene], size: int
+) -> Iterator[list[Array]]:
+    return batched(rng, crop_samples(rng, kinds()[kind], rendered, real), size)
 
 
 def crop_samples(rng: Rng, kind: Kind, rendered: Sequence[Scene], real: Sequence[Scene]) -> Iterator[list[Array]]:

@@ -1,43 +1,40 @@
 """Trains one model from a recipe: render, learn, export, and write the card."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import cv2
 import torch
 from rich.progress import Progress
+from torch import Tensor
 
 from knuckle_models import backbone
-from knuckle_models.card import BACKBONE, MODEL_FILE, SEGMENTER, Card, segmenter_folder
+from knuckle_models.card import BACKBONE, MODEL_FILE, SEGMENTER, Card
 from knuckle_models.classifier import CROP_MARGIN, CROP_PX, WIDENING, Classifier
-from knuckle_models.segmenter import SIDE_MULTIPLE, Segmenter
+from knuckle_models.segmenter import SIDE_MULTIPLE
 from knuckle_training.errors import TrainingError
 from knuckle_training.kinds import kinds
 from knuckle_training.kinds.astragalus import scan as astragalus_scan
 from knuckle_training.kinds.astragalus import shape as astragalus
 from knuckle_training.kinds.kind import Kind
 from knuckle_training.photos import Photo, load_photos
-from knuckle_training.randomness import Rng
-from knuckle_training.recipe import CLOSE, HEADS, HELD_OUT_SCENES, PAIRS, TABLES, Recipe
-from knuckle_training.render.generators.shards import SCENES_PER_SHARD, read_shard, render_shards
-from knuckle_training.scenes import Array, Scene
+from knuckle_training.recipe import CLOSE, HELD_OUT_SCENES, PAIRS, Recipe
+from knuckle_training.render.generators.shards import Shard, read_shard, render_missing
+from knuckle_training.scenes import Scene
 from knuckle_training.train import crops, mobilenet, strips, tiles, views
-from knuckle_training.train.batches import batched
 from knuckle_training.train.confidence import fit_confidence, fit_contact
-from knuckle_training.train.loop import Trainer
-from knuckle_training.train.mining import with_false_finds
+from knuckle_training.train.feed import Batcher, Feed
+from knuckle_training.train.loop import Trainer, best_device
 from knuckle_training.train.networks import BackboneNet, ClassifierNet, Net, SegmenterNet
 from knuckle_training.train.onnx_files import export, restore
 
-MINED_SCENES = 2500  # of each subject
 HELD_OUT_COUNT, HELD_OUT_PAIRS = 400, 1000
-PRETRAINED_DECAY = 0.02  # a weight decay that leaves most of what ImageNet taught
+PRETRAINED_DECAY = 0.04  # a weight decay that leaves some of what ImageNet taught
 SCAN_CREDIT = "Astragalus scan and landmarks: Vuillien et al. 2026, manonvuillien/Astragalus-Sheep-GMM-3D (CC0)"
-
-Samples = Callable[[Rng], Iterator[list[Array]]]
 
 
 def trainable() -> list[str]:
@@ -65,106 +62,105 @@ class _Job:
         self._recipe, self._progress = recipe, progress
         photos = [] if recipe.real is None else list(load_photos(recipe.real))
         _check_photos(photos, recipe.hold_out)
-        self._photos = [photo for photo in photos if photo.source != recipe.hold_out]
+        self._credits = sorted({photo.credit for photo in photos if photo.source != recipe.hold_out})
         self._held_out = [photo.scene for photo in photos if photo.source == recipe.hold_out]
         self._earlier = None if recipe.start_from is None else Card.load(recipe.start_from)
 
     def segmenter(self) -> Card:
-        trainer, real, scenes = self._trainer(SegmenterNet()), [photo.scene for photo in self._photos], self._scenes()
+        trainer = self._trainer(SegmenterNet())
         shape = f"uint8 BGR (batch, height, width, 3), each side a multiple of {SIDE_MULTIPLE}"
-        card = Card(SEGMENTER, "segmenter", shape)
-        return self._learn(
-            trainer, lambda rng: batched(rng, tiles.tile_samples(rng, scenes, real), tiles.BATCH), tiles.tile_loss, card
-        )
+        batches = self._feed(trainer, tiles.tile_batches).on(trainer.device, tiles.turned, tiles.DEARNESS)
+        return self._learn(trainer, batches, tiles.tile_loss, Card(SEGMENTER, "segmenter", shape))
 
     def backbone(self) -> Card:
-        """Also writes each head's card, beside the backbone's folder."""
-        recipe, network = self._recipe, BackboneNet({name: len(kind.values) for name, kind in kinds().items()})
-        if recipe.start_from is None:
+        network = BackboneNet({name: len(kind.values) for name, kind in kinds().items()})
+        if self._recipe.start_from is None:
             network.trunk.load_pretrained()
-        trainer, scenes = self._trainer(network, decay=PRETRAINED_DECAY), self._scenes(mined=(TABLES, "stick", "d6"))
-        real = [photo.scene for photo in self._photos]
+        if best_device().type == "cpu":
+            network.trunk.spare_the_cpu()
+        trainer = self._trainer(network, decay=PRETRAINED_DECAY)
         shape = _crop_shape(backbone.CROP_PX, backbone.CROP_MARGIN)
         card = Card(BACKBONE, "backbone", shape, list(backbone.GAPS), data=[mobilenet.CREDIT])
-        card = self._learn(
-            trainer, lambda rng: views.view_batches(rng, list(kinds()), scenes, real), views.view_loss, card
-        )
-        shared, pairs = backbone.Backbone(recipe.out, recipe.threads), self._unseen(PAIRS, HELD_OUT_PAIRS)
+        batches = self._feed(trainer, views.view_batches).on(trainer.device, views.turned)
+        self._learn(trainer, batches, views.view_loss, card)
+        return self.fit_heads()
+
+    def fit_heads(self) -> Card:
+        """Writes each head's card beside the backbone's folder, and gives the backbone's."""
+        out = self._recipe.out
+        shared, pairs = backbone.Backbone(out, self._recipe.threads), self._unseen(PAIRS, HELD_OUT_PAIRS)
         heads = {}
-        for name in HEADS:
-            own = replace(kind_card(kinds()[name], head=True), data=card.data, runs=card.runs)
-            unseen = self._unseen(name + CLOSE * kinds()[name].posed, HELD_OUT_COUNT) + pairs * (name == "pig")
-            heads[name] = backbone.Head(fit_confidence(backbone.Head(own, shared), unseen, {}), shared)
-            recipe.out.with_name(name).mkdir(exist_ok=True)
-            heads[name].card.save(recipe.out.with_name(name))
+        for name, kind in self._progress.track(kinds().items(), description="Fitting confidence"):
+            own = replace(kind_card(kind, head=True), data=shared.card.data, runs=shared.card.runs)
+            unseen = self._unseen(name + CLOSE * kind.posed, HELD_OUT_COUNT) + pairs * (name == "pig")
+            heads[name] = backbone.Head(fit_confidence(backbone.Head(own, shared), unseen, self._real(name)), shared)
+            out.with_name(name).mkdir(exist_ok=True)
+            heads[name].card.save(out.with_name(name))
         return fit_contact(heads["pig"], pairs)
 
     def classifier(self) -> Card:
         recipe, kind = self._recipe, kinds()[self._recipe.name]
         trainer = self._trainer(ClassifierNet(len(kind.values), kind.fine_print))
         twins = [one.name for one in kinds().values() if one.twin == kind.name or one.name == kind.twin]
-        scenes = self._scenes(mined=(kind.name, kind.name + CLOSE, TABLES), without=twins)
-        real = self._mined([photo.scene for photo in self._photos])
-        samples: Samples = partial(crops.crop_samples, kind=kind, rendered=scenes, real=real)
-        if kind.crosses:
-            samples = partial(strips.strip_samples, kind=kind, scenes=scenes + real)
-        self._learn(
-            trainer, lambda rng: batched(rng, samples(rng), crops.BATCH), crops.crop_loss, kind_card(kind, head=False)
+        feed = self._feed(
+            trainer, partial(strips.strip_batches if kind.crosses else crops.crop_batches, kind.name), twins
         )
-        held_out = {} if recipe.hold_out is None else {recipe.hold_out: self._held_out}
-        return fit_confidence(Classifier(recipe.out, recipe.threads), self._unseen(kind.name, HELD_OUT_COUNT), held_out)
+        self._learn(trainer, feed.on(trainer.device), crops.crop_loss, kind_card(kind, head=False))
+        unseen = self._unseen(kind.name, HELD_OUT_COUNT)
+        return fit_confidence(Classifier(recipe.out, recipe.threads), unseen, self._real(kind.name))
 
     def _trainer(self, network: Net, **options: float) -> Trainer:
-        if self._recipe.start_from is not None:
-            restore(network, self._recipe.start_from / MODEL_FILE)
-        return Trainer(network, self._recipe.steps, self._recipe.rate, self._recipe.checkpoint, **options)
+        recipe = self._recipe
+        if recipe.start_from is not None:
+            restore(network, recipe.start_from / MODEL_FILE)
+        seconds = recipe.minutes and recipe.minutes * 60
+        return Trainer(network, recipe.steps, recipe.rate, recipe.checkpoint, seconds=seconds, **options)
 
-    def _scenes(self, mined: Sequence[str] = (), without: Sequence[str] = ()) -> list[Scene]:
-        """Every scene of the recipe, each listed in proportion to its weight."""
-        parts = {subject: part for subject, part in self._recipe.parts.items() if subject not in without}
-        least, listed = min(part.weight for part in parts.values()), []
-        for subject, part in parts.items():
-            scenes = self._render(subject, [*self._recipe.scene_seeds(part)])
-            if subject in mined:
-                scenes[:MINED_SCENES] = self._mined(scenes[:MINED_SCENES])
-            listed += scenes * round(part.weight / least)
-        return listed
+    def _feed(self, trainer: Trainer, batcher: Batcher, without: Sequence[str] = ()) -> Feed:
+        recipe = self._recipe
+        parts = {subject: part for subject, part in recipe.parts.items() if subject not in without}
+        shards = {subject: self._shards(subject, recipe.scene_seeds(part)) for subject, part in parts.items()}
+        self._render([*chain(*shards.values())])
+        # A stream of its own for each run and each resumption, so that neither repeats the batches before.
+        return Feed(
+            recipe, shards, batcher, f"batches/{len(self._earlier.runs if self._earlier else ())}/{trainer.step}"
+        )
 
     def _unseen(self, subject: str, count: int) -> list[Scene]:
-        return self._render(subject, [range(HELD_OUT_SCENES, HELD_OUT_SCENES + min(count, self._recipe.scenes))])
+        shards = self._shards(subject, [range(HELD_OUT_SCENES, HELD_OUT_SCENES + min(count, self._recipe.scenes))])
+        self._render(shards)
+        return [scene for shard in shards for scene in read_shard(shard.path)]
 
-    def _render(self, subject: str, seeds: list[range]) -> list[Scene]:
+    def _real(self, kind: str) -> dict[str, list[Scene]]:
+        """The photos that were held out, by their source, if they show this kind."""
+        shown = any(label.kind == kind for scene in self._held_out for label in scene.labels)
+        return {str(self._recipe.hold_out): self._held_out} if shown else {}
+
+    def _shards(self, subject: str, seeds: Iterable[range]) -> list[Shard]:
         scanned = subject.startswith(astragalus.KIND.name) and self._recipe.scan is not None
-        shards = render_shards(
-            self._recipe.scene_folder / ("scanned" if scanned else ""), subject, seeds, self._recipe.threads
-        )
-        shown = self._progress.track(
-            shards, sum(map(len, seeds)) / SCENES_PER_SHARD, description=f"Rendering {subject}"
-        )
-        return [scene for shard in shown for scene in read_shard(shard)]
+        return Shard.covering(self._recipe.scene_folder / ("scanned" if scanned else ""), subject, seeds)
 
-    def _mined(self, scenes: list[Scene]) -> list[Scene]:
-        segmenter = Segmenter(segmenter_folder(self._recipe.name), self._recipe.threads)
-        return [with_false_finds(segmenter, scene) for scene in self._progress.track(scenes, description="Mining")]
+    def _render(self, shards: Sequence[Shard]) -> None:
+        task = self._progress.add_task("Rendering", total=len(shards))
+        for _ in render_missing(shards, self._recipe.threads):
+            self._progress.advance(task)
+        self._progress.remove_task(task)
 
     def _learn(
-        self,
-        trainer: Trainer,
-        batches: Samples,
-        loss_of: Callable[..., torch.Tensor],
-        card: Card,
+        self, trainer: Trainer, batches: Generator[list[Tensor]], loss_of: Callable[..., Tensor], card: Card
     ) -> Card:
         recipe, earlier, mean_loss = self._recipe, self._earlier or card, 0.0
-        # A stream of its own for each run and each resumption, so that neither repeats the batches before.
-        rng = Rng(recipe.seed, f"batches/{len(earlier.runs)}/{trainer.step}")
-        task = self._progress.add_task("Training", total=recipe.steps, completed=trainer.step)
-        for count, loss in enumerate(trainer.run(batches(rng), loss_of), 1):
+        task = self._progress.add_task("Training", total=1, completed=trainer.share_done)
+        for count, loss in enumerate(trainer.run(batches, loss_of), 1):
             mean_loss += (loss - mean_loss) / min(count, 200)
-            self._progress.update(task, completed=trainer.step, description=f"Training, loss {mean_loss:.3f}")
+            self._progress.update(task, completed=trainer.share_done, description=f"Training, loss {mean_loss:.3f}")
+        batches.close()
         export(trainer.averaged, recipe.out / MODEL_FILE)
-        data = ["knuckle's own renders", *card.data, *earlier.data, *sorted(photo.credit for photo in self._photos)]
+        data = ["knuckle's own renders", *card.data, *earlier.data, *self._credits]
         data += [] if recipe.scan is None else [SCAN_CREDIT]
-        run = {"command": recipe.command, "cpu_minutes": round(trainer.cpu_s / 60, 1), "loss": round(mean_loss, 4)}
+        gpu = f" and one {torch.cuda.get_device_name()}" if trainer.device.type == "cuda" else ""
+        run = {"command": recipe.command, "steps": trainer.step, "minutes": round(trainer.spent_s / 60, 1)}
+        run |= {"on": f"{recipe.threads} core{'s' * (recipe.threads > 1)}{gpu}", "loss": round(mean_loss, 4)}
         card = replace(card, data=list(dict.fromkeys(data)), runs=[*earlier.runs, run])
         card.save(recipe.out)
         return card

@@ -16,10 +16,9 @@ class _Depthwise(nn.Conv2d):
 
     def __init__(self, width: int, kernel: int, stride: int) -> None:
         super().__init__(width, width, kernel, stride, kernel // 2, groups=width, bias=False)
-        self.requires_grad_(False)
 
     def forward(self, x: Tensor) -> Tensor:
-        if self.training and self.stride[0] > 1:
+        if self.training and self.stride[0] > 1 and x.is_cpu:
             return nn.functional.conv2d(x, self.weight, None, 1, self.padding, 1, self.groups)[..., ::2, ::2]
         return super().forward(x)
 
@@ -66,12 +65,15 @@ class MobileNet(nn.Module):
             *(nn.Sequential(*(_Bottleneck(*block) for block in stage)) for stage in (third, fourth)),
             nn.Sequential(_plain(128, 960)),
         )
-        for first in self.conv_stem, self.bn1:  # they are the dearest to train, and need it least
-            first.requires_grad_(False)
+
+    def spare_the_cpu(self) -> None:
+        """Freezes the layers that are dearest to train there."""
+        for layer in self.conv_stem, self.bn1, *(one for one in self.modules() if isinstance(one, _Depthwise)):
+            layer.requires_grad_(False)
 
     def train(self, mode: bool = True) -> "MobileNet":
         super().train(mode)
-        self.bn1.eval()
+        self.bn1.eval()  # its input is standardised, so its statistics never move
         return self
 
     def forward(self, x: Tensor) -> list[Tensor]:

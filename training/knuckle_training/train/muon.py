@@ -23,11 +23,14 @@ class Muon(torch.optim.Optimizer):
     @torch.no_grad()
     def step(self) -> None:  # type: ignore[override]
         group = self.param_groups[0]
+        rate = torch.as_tensor(group["lr"])
+        kept = 1 - rate * group["weight_decay"]
         for matrix in group["params"]:
-            momentum = self.state[matrix].setdefault("momentum_buffer", torch.zeros_like(matrix))
-            direction = _orthogonal(matrix.grad.lerp(momentum.lerp_(matrix.grad, 1 - MOMENTUM), MOMENTUM))
-            matrix.mul_(1 - group["lr"] * group["weight_decay"])
-            matrix.add_(direction, alpha=-group["lr"] * 0.2 * max(matrix.shape) ** 0.5)
+            if not self.state[matrix]:
+                self.state[matrix]["momentum_buffer"] = torch.zeros_like(matrix)
+            momentum = self.state[matrix]["momentum_buffer"].lerp_(matrix.grad, 1 - MOMENTUM)
+            direction = _orthogonal(matrix.grad.lerp(momentum, MOMENTUM))
+            matrix.mul_(kept).addcmul_(direction, rate, value=-0.2 * max(matrix.shape) ** 0.5)
 
 
 def _orthogonal(matrix: Tensor) -> Tensor:

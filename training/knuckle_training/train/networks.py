@@ -12,7 +12,7 @@ from knuckle_models import backbone
 from knuckle_models.classifier import CROP_PX, STATES
 from knuckle_models.segmenter import CENTRE, CHANNELS
 from knuckle_training.train.mobilenet import WIDTHS, MobileNet
-from knuckle_training.train.views import MARKS, POSED_ROWS
+from knuckle_training.train.views import MARKS, posed_rows
 
 
 def _conv(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
@@ -52,7 +52,7 @@ class SegmenterNet(Net):
     def __init__(self) -> None:
         super().__init__()
         self.stem = _conv(3, 16, 2)
-        self.down = nn.ModuleList([_stage(16, 32, 1), _stage(32, 48, 2), _stage(48, 80, 2), _stage(80, 112, 1)])
+        self.down = nn.ModuleList([_stage(16, 32, 1), _stage(32, 48, 2), _stage(48, 80, 3), _stage(80, 112, 2)])
         self.narrow = nn.ModuleList([_conv(112, 80, kernel=1), _conv(80, 48, kernel=1), _conv(48, 32, kernel=1)])
         self.up = nn.ModuleList([_conv(80, 80), _conv(48, 48), _conv(32, 32)])
         self.head = nn.Conv2d(32, CHANNELS, 1)
@@ -120,7 +120,8 @@ class BackboneNet(Net):
         self.outputs = *backbone.DECODED, "maps", "gaps", *value_counts
         self.trunk = MobileNet()
         self.places = _conv(WIDTHS[3], 32, kernel=1)  # keeps where things are, which pooling loses
-        self.embed = _dense(WIDTHS[4] + 32 * (backbone.CROP_PX // 32) ** 2, backbone.FEATURES)
+        pooled = WIDTHS[4] + 32 * (backbone.CROP_PX // 32) ** 2
+        self.embed = nn.Sequential(_dense(pooled, 384), _dense(384, backbone.FEATURES))
         self.heads = nn.ModuleDict(
             {kind: nn.Linear(backbone.FEATURES, count * 4 + len(STATES)) for kind, count in value_counts.items()}
         )
@@ -141,7 +142,8 @@ class BackboneNet(Net):
         heads = [head(features) for head in self.heads.values()]
         if not self.training:
             return features, *skips, x, *self.decode([*skips, x], features), *heads
-        decoded = self.decode([one[:POSED_ROWS] for one in (*skips, x)], features[:POSED_ROWS])
+        rows = posed_rows(len(bgr))
+        decoded = self.decode([one[:rows] for one in (*skips, x)], features[:rows])
         return nn.functional.pixel_shuffle(self.mark_head(skips[-1]), 2), *decoded, *heads
 
     def decode(self, stages: Sequence[Tensor], features: Tensor) -> tuple[Tensor, Tensor]:

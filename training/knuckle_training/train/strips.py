@@ -2,15 +2,18 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import count
 
 import cv2
 import numpy as np
 
 from knuckle_models.classifier import CROP_MARGIN, CROP_PX, WIDENING, cut_strip
+from knuckle_training.kinds import kinds
 from knuckle_training.kinds.kind import Kind
 from knuckle_training.randomness import Rng
 from knuckle_training.scenes import Array, Scene
 from knuckle_training.sensor import develop
+from knuckle_training.train.batches import batched
 from knuckle_training.train.crops import CRISP_SHARE, NONE, UNKNOWN, answers
 from knuckle_vision.slender import main_direction
 
@@ -22,10 +25,13 @@ FALSE_FINDS = 3  # a scene
 Spot = tuple[Array, float, Array]  # a centre, a diameter and a direction
 
 
-def strip_samples(rng: Rng, kind: Kind, scenes: Sequence[Scene]) -> Iterator[list[Array]]:
-    """Each is a crop, the index of its value and the index of its state."""
-    while True:
-        yield from strips_of(rng, kind, rng.choice(scenes), CROP_PX)
+def strip_batches(
+    kind: str, rng: Rng, rendered: Sequence[Scene], real: Sequence[Scene], size: int
+) -> Iterator[list[Array]]:
+    """Each row is a crop, the index of its value and the index of its state."""
+    scenes = [*rendered, *real]
+    samples = (strip for _ in count() for strip in strips_of(rng, kinds()[kind], rng.choice(scenes), CROP_PX))
+    return batched(rng, samples, size)
 
 
 def strips_of(rng: Rng, kind: Kind, scene: Scene, size_px: int) -> Iterator[list[Array]]:

@@ -15,17 +15,23 @@ from knuckle_training.kinds import kinds
 from knuckle_training.randomness import Rng
 from knuckle_training.scenes import Array, Label, Scene
 from knuckle_training.sensor import develop
+from knuckle_training.train.batches import batched
+from knuckle_training.train.echoes import turned_vectors
 from knuckle_training.troubles import covered, troubled
 from knuckle_vision.slender import BULK_SHARE, SPAN_SHARE, long_axis
 
-BATCH = 16
 TILE_PX = 160
+DEARNESS = 2  # a tile is so much dearer to make than a crop, for what it teaches
 REAL_SCENE_SHARE = 0.1
 DIAMETERS_PX = 6.5, 100  # a piece outside this range is another scale's job
 NO_PIECE_FROM_PX = 120  # no part of a piece this large is a piece, though a die's face looks much like one
 COVERED_SHARE = 0.1
 # The weight maps, which say how much each cell counts.
 BACKGROUND_WEIGHT, OFFSET_WEIGHT, RADII_WEIGHT = range(3)
+
+
+def tile_batches(rng: Rng, rendered: Sequence[Scene], real: Sequence[Scene], size: int) -> Iterator[list[Array]]:
+    return batched(rng, tile_samples(rng, rendered, real), size)
 
 
 def tile_samples(
@@ -45,6 +51,14 @@ def tile_samples(
 
     while True:
         yield tile()
+
+
+def turned(batch: list[Tensor], quarters: int) -> list[Tensor]:
+    """Anticlockwise."""
+    pictures, wanted, weights = (part.rot90(quarters, (1, 2)).contiguous() for part in batch)
+    wanted[..., OFFSET] = turned_vectors(wanted[..., OFFSET], quarters)
+    wanted[..., LOG_RADII] = wanted[..., LOG_RADII].roll(-quarters * len(RAYS) // 4, -1)
+    return [pictures, wanted, weights]
 
 
 def tile_loss(maps: Tensor, wanted: Tensor, weights: Tensor) -> Tensor:
@@ -99,6 +113,10 @@ def _panel(rng: Rng, scene: Scene, side_px: int, troubles: bool) -> list[Array]:
     weights[..., BACKGROUND_WEIGHT] = 1
     if (hands := scene.hands) is not None:
         wanted[..., HAND] = cv2.resize(cut(hands), (cells, cells), interpolation=cv2.INTER_AREA) / 255
+    # From this far, a die is too like a button or half a domino. Taught to pass those over, it passes over real dice.
+    for x, y, radius in scene.lookalikes:
+        let_be = np.rint(follow(RAYS * radius + (x, y)) / STRIDE - 0.5).astype(np.int32)
+        cv2.fillConvexPoly(weights, let_be, (0, 0, 0))
     for label in scene.labels:
         _mark(wanted, weights, label, follow(label.outline) / STRIDE, scene.rendered)
     picture = cut(scene.bgr if size[0] > bgr.shape[1] * 1.15 else bgr)

@@ -22,27 +22,28 @@ from knuckle_training.scenes import Array, Label, Scene
 from knuckle_training.sensor import develop, develop_well
 from knuckle_training.train.batches import batched
 from knuckle_training.train.crops import HIDDEN, NONE, UNKNOWN, answers, could_pass_for, mistakes, verdict_losses
+from knuckle_training.train.echoes import turned_vectors
 from knuckle_training.train.marks import CELL_PX, channels_of, mark_loss, mark_map
 from knuckle_training.train.strips import strips_of
 from knuckle_training.troubles import covered, shaken, troubled
 
-BATCH, POSED_ROWS = 96, 32  # a batch begins with pigs and bones, and only they go through the decoder
-USES = 2  # of each crop, turned where it may be: cutting one costs half as much as learning from it
-MOST_VALUES = 6
+MOST_VALUES, MOST_CROPS = 6, 6  # of a kind, and of a scene's pieces
 SMALLEST_PIECE_PX, SEEN_PX = 26, (38, 260)  # in a scene; and a crop's side, as cameras may see it
 FINE_PRINT_PX = 60  # the least that is seen of a crop with fine print
 SHIFT, ZOOM = 0.04, 0.1  # standard deviations of the detector's errors
 WILD_SHARE, WILDNESS = 0.15, 2.4  # of its finds, whose errors are so many times as large: half a pig, say
 SQUASH = 0.025  # makes more shapes of the few that were rendered
 CRISP_SHARE, COVERED_SHARE, AT_EDGE_SHARE, MERGED_SHARE, MISTAKE_SHARE = 0.45, 0.04, 0.08, 0.06, 0.25
-REAL_SHARE, STRIP_SHARE = 0.08, 0.015  # of scenes: real photos, and others than sticks' that are cut into strips
+REAL_SHARE, STRIP_SHARE = 0.06, 0.015  # of scenes: real photos, and others than sticks' that are cut into strips
 STRETCHED_SHARE, MOST_STRETCH = 0.1, 1.5  # of dice, as in a picture that was resized to a square
 COCKED_REPEATS = 1  # cocked dice are rare, and hard to tell from flat ones seen at a slant
 MARKS = channels_of(kinds().values())
-MAP_WEIGHT = 0.45  # the maps' losses are means over the posed rows, and the others over the whole batch
+GAP_WEIGHT = 1.5
+MAP_WEIGHT = 0.6  # the maps' losses are means over the posed rows, and the others over the whole batch
 DICE_COVERED_SHARE, SMEARED_SHARE = 0.09, 0.02
 HIDDEN_FROM, IN_VIEW_TO = 0.22, 0.08  # shares of a silhouette that a card covers
 GAP_EDGES_MM = 1e-6, 1, 3, 6
+POSED_SHARE = 7 / 16  # of a batch, which begins with pigs and bones: only they go through the decoder
 NO_KIND, NO_SAY = -1, -2  # the second is the state for a head that may answer as it likes
 _DISC = cv2.circle(np.zeros((MASK_PX, MASK_PX), np.uint8), (MASK_PX // 2,) * 2, round(MASK_PX * 0.3), 1, -1)  # a die
 
@@ -54,28 +55,32 @@ class View(NamedTuple):
     states: Array  # what each head should say
     ups: Array  # (MOST_VALUES, 3); zero where unknown
     gap: Array  # an index into GAPS
+    marks: Array  # as `mark_map` has them
+    upright: Array  # whether it may not be turned
     masks: Array  # its own and the others', from 0 to 255
     geometry: Array  # as `Scene.geometry`, then whether a cell is the piece's own
-    marks: Array  # as `mark_map` has them
 
 
 def _is_posed(scene: Scene) -> bool:
     return any(kinds()[label.kind].posed for label in scene.labels)
 
 
-def view_batches(
-    rng: Rng, names: Sequence[str], rendered: Sequence[Scene], real: Sequence[Scene] = ()
-) -> Iterator[list[Array]]:
-    first = batched(rng, view_samples(rng, names, [*filter(_is_posed, rendered)]), POSED_ROWS, 1)
-    rest = batched(rng, view_samples(rng, names, [*filterfalse(_is_posed, rendered)], real), BATCH - POSED_ROWS, 1)
-    for both in zip(first, rest, strict=True):
-        yield [*map(np.concatenate, zip(*both, strict=True))]
+def posed_rows(size: int) -> int:
+    return round(size * POSED_SHARE)
+
+
+def view_batches(rng: Rng, rendered: Sequence[Scene], real: Sequence[Scene], size: int) -> Iterator[list[Array]]:
+    """Only the posed rows have masks and geometry."""
+    names, rows = list(kinds()), posed_rows(size)
+    posed = batched(rng, view_samples(rng, names, [*filter(_is_posed, rendered)]), rows)
+    others = (parts[:-2] for parts in view_samples(rng, names, [*filterfalse(_is_posed, rendered)], real))
+    for first, rest in zip(posed, batched(rng, others, size - rows), strict=True):
+        yield [*map(np.concatenate, zip(first, rest, strict=False)), *first[-2:]]
 
 
 def view_samples(
     rng: Rng, names: Sequence[str], rendered: Sequence[Scene], real: Sequence[Scene] = ()
 ) -> Iterator[list[Array]]:
-    rendered = [*rendered, *(scene for scene in rendered if scene.piggyback)]  # they are few, and the hardest
     slender = [kinds()[name] for name in names if kinds()[name].crosses]
     while True:
         scene = rng.choice(real if real and rng.flip(REAL_SHARE) else rendered)
@@ -84,9 +89,7 @@ def view_samples(
             yield from map(list, _strip_views(rng, names, rng.choice(crossing or slender), scene))
             if rng.flip(0.75):
                 continue
-        for view, upright in views_of(rng, names, scene):
-            for _ in range(USES):
-                yield list(view := view if upright else _quarter_turned(view))
+        yield from map(list, views_of(rng, names, scene))
 
 
 def _no_maps() -> tuple[Array, Array]:
@@ -98,21 +101,27 @@ def _strip_views(rng: Rng, names: Sequence[str], kind: Kind, scene: Scene) -> It
     for crop, value, state in strips_of(rng, kind, scene, CROP_PX):
         states = np.where(np.arange(len(names)) == index, state, NO_SAY)
         no_marks = np.zeros((len(MARKS), CROP_PX // CELL_PX, CROP_PX // CELL_PX), np.uint8)
-        yield View(crop, np.array(index), value, states, no_ups, np.array(UNKNOWN), *_no_maps(), no_marks)
+        yield View(
+            crop, np.array(index), value, states, no_ups, np.array(UNKNOWN), no_marks, np.array(True), *_no_maps()
+        )
 
 
-def _quarter_turned(view: View) -> View:
-    masks, geometry, marks = (np.rot90(maps, axes=(1, 2)) for maps in (view.masks, view.geometry, view.marks))
-    bgr = cv2.rotate(view.bgr, cv2.ROTATE_90_COUNTERCLOCKWISE)
-    ups = view.ups[:, [1, 0, 2]] * np.array([1, -1, 1], np.float32)
-    return view._replace(bgr=bgr, ups=ups, masks=masks, geometry=geometry, marks=marks)
+def turned(batch: list[Tensor], quarters: int) -> list[Tensor]:
+    """Anticlockwise, but for the rows that must stay upright."""
+    bgr, kind, value, states, ups, gap, marks, upright, masks, geometry = batch
+
+    def turn(pictures: Tensor, axes: tuple[int, int] = (2, 3)) -> Tensor:
+        kept = upright[: len(pictures), None, None, None]
+        return torch.where(kept, pictures, pictures.rot90(quarters, axes)).contiguous()
+
+    ups = torch.where(upright[:, None, None], ups, turned_vectors(ups, quarters))
+    return [turn(bgr, (1, 2)), kind, value, states, ups, gap, turn(marks), upright, turn(masks), turn(geometry)]
 
 
-def views_of(rng: Rng, names: Sequence[str], scene: Scene) -> Iterator[tuple[View, bool]]:
-    """Each with whether it must stay upright."""
+def views_of(rng: Rng, names: Sequence[str], scene: Scene) -> Iterator[View]:
     cutter = _Cutter(rng, names, scene)
     labels = [label for label in scene.labels if label.visible > 0.2 and label.circle[1] > SMALLEST_PIECE_PX]
-    chosen = rng.sample(labels, min(len(labels), 4))
+    chosen = rng.sample(labels, min(len(labels), MOST_CROPS))
     chosen += [label for label in chosen if label.value in kinds()[label.kind].alike]
     cocked = [label for label in labels if label.state == "cocked" and kinds()[label.kind].flat_topped]
     for label in chosen + cocked[:COCKED_REPEATS]:
@@ -144,7 +153,7 @@ class _Cutter:
         self.bgr = scene.bgr
         self._ids, self._geometry = (scene.ids, scene.geometry) if _is_posed(scene) else (None, None)
 
-    def cut(self, centre: Array, diameter: float) -> tuple[View, bool]:
+    def cut(self, centre: Array, diameter: float) -> View:
         rng, scene = self._rng, self._scene
         label = meant(scene.labels, centre, diameter)
         kind = None if label is None or kinds()[label.kind].crosses else kinds()[label.kind]
@@ -179,9 +188,19 @@ class _Cutter:
         crop = develop_well(rng, crop) if rng.flip(CRISP_SHARE) else develop(rng, crop, 0.7 if scene.rendered else 0.3)
         crop = to_crop_size(crop, CROP_PX)
         index = NO_KIND if kind is None else self._names.index(kind.name)
-        states = np.array([_state_for(kinds()[name], label if kind else None, state) for name in self._names])
-        view = View(crop, np.array(index), np.array(value), states, ups, np.array(gap), masks, geometry, marks)
-        return view, upright
+        states = np.array([_state_for(kinds()[name], scene, label if kind else None, state) for name in self._names])
+        return View(
+            crop,
+            np.array(index),
+            np.array(value),
+            states,
+            ups,
+            np.array(gap),
+            marks,
+            np.array(upright),
+            masks,
+            geometry,
+        )
 
     def _turn(self, kind: Kind | None, label: Label | None) -> tuple[Array, bool]:
         """A camera that is tilted far is nearly always upright."""
@@ -229,8 +248,9 @@ class _Cutter:
         return 0 if scene.piggyback else 1 + int(np.searchsorted(GAP_EDGES_MM, scene.gap_mm))
 
 
-def _state_for(head: Kind, label: Label | None, state: int) -> int:
-    if head.crosses:
+def _state_for(head: Kind, scene: Scene, label: Label | None, state: int) -> int:
+    """A photo teaches only the heads of its own pieces, or the others would learn that nothing real is theirs."""
+    if head.crosses or not (scene.rendered or not scene.labels or any(one.kind == head.name for one in scene.labels)):
         return NO_SAY
     if label is None or label.kind == head.name:
         return NONE if label is None else state
@@ -250,11 +270,10 @@ def view_loss(outputs: tuple[Tensor, ...], *wanted: Tensor) -> Tensor:
 
 
 def view_losses(outputs: tuple[Tensor, ...], *wanted: Tensor) -> dict[str, Tensor]:
-    kind, value, all_states, ups, gap, masks, geometry, marks = wanted
+    kind, value, all_states, ups, gap, marks, _, masks, geometry = wanted
     drawn, maps, gaps, *heads = (output.float() for output in outputs)
-    rows = len(maps)
-    losses = {name: loss * MAP_WEIGHT for name, loss in _map_losses(maps, masks[:rows], geometry[:rows]).items()}
-    losses["gap"] = cross_entropy(gaps, gap[:rows], ignore_index=UNKNOWN, reduction="sum") / len(gap)
+    losses = {name: loss * MAP_WEIGHT for name, loss in _map_losses(maps, masks, geometry).items()}
+    losses["gap"] = cross_entropy(gaps, gap[: len(gaps)], ignore_index=UNKNOWN, reduction="sum") * GAP_WEIGHT / len(gap)
     losses["marks"] = mark_loss(drawn, marks)
     for index, head in enumerate(heads):
         count, own = (head.shape[1] - len(STATES)) // 4, kind == index

@@ -17,7 +17,11 @@ def register(app: typer.Typer) -> None:
 def train(
     name: Annotated[str, typer.Argument(metavar="MODEL", help="backbone, segmenter, a kind, or KIND/segmenter.")],
     seed: Annotated[int, typer.Option(min=0, max=9999, help="Chooses the scenes and the first weights.")] = 0,
-    steps: Annotated[int | None, typer.Option(min=1, help="Batches to learn from; a few a second on one core.")] = None,
+    steps: Annotated[int | None, typer.Option(min=1, help="Batches to learn from.")] = None,
+    batch: Annotated[int | None, typer.Option(min=4, max=8192, help="Samples in each.")] = None,
+    minutes: Annotated[
+        float | None, typer.Option(min=0.01, help="Learn for no longer than this, in fewer steps if need be.")
+    ] = None,
     scenes: Annotated[
         int | None, typer.Option(min=10, max=50_000, help="Scenes of its chief subject; the others in proportion.")
     ] = None,
@@ -52,6 +56,8 @@ def train(
         usual,
         seed=seed,
         steps=steps or usual.steps,
+        batch=batch or usual.batch,
+        minutes=minutes,
         scenes=scenes or usual.scenes,
         rate=rate or usual.rate,
         real=real,

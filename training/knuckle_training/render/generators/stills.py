@@ -1,6 +1,7 @@
 """One labelled picture a seed."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 import cv2
@@ -11,7 +12,7 @@ from knuckle_training.kinds.kind import Kind
 from knuckle_training.randomness import Rng
 from knuckle_training.render import props
 from knuckle_training.render.geometry import UP, Array, direction, moved, place, turn
-from knuckle_training.render.gl import draw, draw_with_geometry
+from knuckle_training.render.gl import draw, draw_with_geometry, smoothed
 from knuckle_training.render.hands import PALM_HALF_THICKNESS_MM, hand_mesh, skin
 from knuckle_training.render.labelling import label, piece_geometry
 from knuckle_training.render.layouts import Layout, lay_out
@@ -59,6 +60,7 @@ def photograph(rng: Rng, kind: Kind, layout: Layout, camera: Camera, busy: bool 
     if not busy and rng.flip(0.75):  # from near by, the dither of soft shadows would show
         floor_only = cv2.dilate(ids, np.ones((3, 3))) == 0
         cv2.copyTo(cv2.GaussianBlur(bgr, (3, 3), 0), floor_only.view(np.uint8), bgr)
+    bgr = smoothed(rng, stage, bgr)
     if len(things) == len(pieces) and rng.flip(GLOSSY_SHARE):
         bgr = _with_reflections(rng, stage, bgr, ids)
     pair = kind.name == "pig" and len(pieces) == 2
@@ -70,6 +72,7 @@ def photograph(rng: Rng, kind: Kind, layout: Layout, camera: Camera, busy: bool 
         (*(decoy(thing, camera) for thing in clutter), *printed_decoys(spots, camera)),
         packed_ids=pack_square(np.where(ids == HAND_ID, np.uint8(0), ids)),
         packed_geometry=pack_square(piece_geometry(layout.shapes, pieces, ids, drawn, pair)),
+        lookalikes=lookalikes(clutter, camera),
     )
 
 
@@ -140,6 +143,11 @@ def decoy(thing: Thing, camera: Camera) -> tuple[float, float, float]:
     pixels = camera.pixels(moved(thing.mesh.samples[0], thing.pose))
     x, y = pixels.mean(0)
     return float(x), float(y), float(np.sqrt(np.linalg.eigvalsh(np.cov(pixels.T))[0]) * 3.5)
+
+
+def lookalikes(clutter: Sequence[Thing], camera: Camera) -> tuple[tuple[float, float, float], ...]:
+    marked = (camera.pixels(moved(one.mesh.points, one.pose)) for one in clutter if one.material.print is not None)
+    return tuple((x, y, radius) for (x, y), radius in (cv2.minEnclosingCircle(one.astype("f4")) for one in marked))
 
 
 def printed_decoys(spots: list[tuple[Array, float]], camera: Camera) -> list[tuple[float, float, float]]:

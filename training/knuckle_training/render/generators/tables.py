@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from knuckle_training.randomness import Rng
 from knuckle_training.render import props
-from knuckle_training.render.generators.stills import decoy, printed_decoys, somewhere
+from knuckle_training.render.generators.stills import decoy, lookalikes, printed_decoys, somewhere
 from knuckle_training.render.geometry import UP, Array, direction
-from knuckle_training.render.gl import draw
+from knuckle_training.render.gl import draw, smoothed
 from knuckle_training.render.hands import skin
 from knuckle_training.render.material import (
     Layer,
@@ -51,10 +51,11 @@ def render_table(seed: int) -> Scene:
     if rng.flip(0.12):  # creased cloth and leather in the colours of skin, which is no hand
         creases = Layer.random(rng, "wrinkles", span_mm * rng.spread(1, 4), (0, 0, 0), rng.uniform(0.2, 0.7))
         top = replace(hide := skin(rng), colour=varied(rng, hide.colour, 0.2), layers=(*hide.layers[:2], creases))
-    bgr, _ = draw(Stage((*clutter, *sheets), props.table(top, -0.1), Lighting.random(rng, camera), camera))
-    return Scene(
-        encode_picture(bgr), (), decoys=(*(decoy(one, camera) for one in clutter), *printed_decoys(spots, camera))
-    )
+    cups = [props.dice_cup(rng, somewhere(rng, camera) * 0.7)] if span_mm > 100 and rng.flip(0.2) else []
+    stage = Stage((*clutter, *sheets, *cups), props.table(top, -0.1), Lighting.random(rng, camera), camera)
+    bgr = smoothed(rng, stage, draw(stage)[0])
+    decoys = *(decoy(one, camera) for one in clutter), *printed_decoys(spots, camera)
+    return Scene(encode_picture(bgr), (), decoys=decoys, lookalikes=lookalikes(clutter, camera))
 
 
 def _loud(rng: Rng, scale_mm: float) -> Material:

@@ -1,0 +1,50 @@
+"""A few dice of the commonest makes, lying apart, as most photos show them.
+
+Among all the makes, white dice with black pips are rarer than dominoes and buttons, and a model takes them for those.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from knuckle_training.kinds import kinds
+from knuckle_training.kinds.common.cube import faces_of, flat_reach
+from knuckle_training.kinds.common.cube_finish import cube_finish
+from knuckle_training.kinds.common.pips import pip_markings
+from knuckle_training.kinds.d6.numerals import numeral_markings
+from knuckle_training.kinds.kind import Shape
+from knuckle_training.randomness import Rng
+from knuckle_training.render import material as look
+from knuckle_training.render.generators.stills import aim, photograph
+from knuckle_training.render.layouts import Layout, resting, scatter
+from knuckle_training.render.material import Material
+from knuckle_training.scenes import Scene
+
+SIDE_PX = 352
+OVERHEAD_SHARE, OVERHEAD_DEG = 0.6, 20
+
+
+def render_everyday(seed: int) -> Scene:
+    rng, kind = Rng(seed, "everyday"), replace(kinds()["d6"], material=_material, matching_share=0.6)
+    shapes = [kind.shape(rng)] * rng.choice([1, 2, 2, 3, 3, 5, 6])
+    size_mm = shapes[0].radius_mm
+    spots = scatter(rng, shapes, size_mm * rng.uniform(1, 5))
+    layout = Layout(tuple(shapes), tuple(resting(rng, shapes[0], spot) for spot in spots), None)
+    span_mm = max(float(np.ptp(spots, axis=0).max()) + size_mm * 3, size_mm * rng.spread(3, 16))
+    tilt_deg = rng.uniform(0, OVERHEAD_DEG if rng.flip(OVERHEAD_SHARE) else kind.steepest_view_deg)
+    camera = aim(rng, kind, layout, span_mm, tilt_deg, SIDE_PX, wander=0.1, nearest_mm=70)
+    return photograph(rng, kind, layout, camera, busy=rng.flip(0.3), plain=rng.flip(0.5))
+
+
+def _material(rng: Rng, shape: Shape) -> Material:
+    make = rng.weighted({"white": 6, "plain": 2, "wood": 1, "clear": 1})
+    finish, faces, flat = cube_finish(rng, make, shape.scale * 2), faces_of(shape), flat_reach(shape)
+    if make in ("plain", "clear") and rng.flip(0.6):
+        return replace(finish, markings=numeral_markings(rng.pooled(70), faces, flat))
+    if make in ("white", "wood"):
+        faded = rng.flip(0.12)  # pips that have lost their paint, or whose paint catches the light
+        worn = look.shaded(look.varied(rng, finish.colour, 0.3), rng.uniform(0.5, 0.78))
+        ink = worn if faded else look.hsv(0, 0, rng.uniform(0, 0.15))
+        finish = replace(finish, ink=ink, second_ink=ink, ink_shine=rng.spread(0.02, 1))
+    style = "casino" if make == "clear" and rng.flip(0.6) else "western"
+    return replace(finish, markings=pip_markings(rng.pooled(30), style, faces, flat))
