@@ -58,7 +58,7 @@ PLANS = {
     BACKBONE: Plan(
         30_000, 1024, 0.0015, {name: Part(n, draws, _MINED.get(name, 0)) for name, (n, draws, _) in _SHARED.items()}
     ),
-    SEGMENTER: Plan(40_000, 128, 0.004, {name: Part(n, draws) for name, (n, _, draws) in _SHARED.items()}),
+    SEGMENTER: Plan(25_000, 128, 0.004, {name: Part(n, draws) for name, (n, _, draws) in _SHARED.items()}),
     "d6": Plan(
         20_000,
         128,
