@@ -13,6 +13,7 @@ SHIPPED = Path(__file__).with_name("weights")
 MODELS_VARIABLE = "KNUCKLE_MODELS"  # names a folder whose models stand in for the shipped ones
 MODEL_FILE, CARD_FILE = "model.onnx", "card.json"
 SEGMENTER, BACKBONE = "segmenter", "backbone"
+STARTER = SHIPPED / "d6" / "starter"  # a small network for the d6, from which a pack's own classifier starts
 
 
 class ModelError(ValueError):
@@ -65,7 +66,7 @@ def model_folders() -> dict[str, Path]:
 
 
 def segmenter_folder(kind: str) -> Path:
-    """A kind that the shared segmenter finds badly keeps one of its own, inside its folder."""
+    """The shared one, unless a kind's folder has its own."""
     folders = model_folders()
     own = folders[kind] / SEGMENTER if kind in folders else None
     return own if own is not None and own.is_dir() else folders[SEGMENTER]

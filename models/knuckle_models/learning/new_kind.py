@@ -5,11 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from knuckle_models.card import Card, model_folders
+from knuckle_models.card import STARTER, Card
 from knuckle_models.classifier import STATES, Classifier, Verdicts
 from knuckle_models.runtime import Array
 
-LENDER = "d6"  # the shipped classifier whose embedding is borrowed
 LEAST_SCORE = 0.3  # the segmenter's, from which a find is taken for a piece until examples say otherwise
 SURE_FROM = 0.9
 
@@ -19,10 +18,10 @@ def new_card(kind: str, values: Sequence[int | str]) -> Card:
 
 
 class NewKind(Classifier):
-    """Finds every value equally likely, and leaves it to the segmenter to say what is a piece."""
+    """Has the starter's embedding, finds every value equally likely, and leaves finding to the segmenter."""
 
     def __init__(self, kind: str, values: Sequence[int | str], threads: int | None = None) -> None:
-        super().__init__(model_folders()[LENDER], threads)
+        super().__init__(STARTER, threads)
         self.card = new_card(kind, values)
 
     def __call__(self, crops: Array) -> Verdicts:

@@ -10,9 +10,8 @@ import numpy as np
 import torch
 from rich.progress import Progress
 
-from knuckle_models.card import MODEL_FILE, Card, model_folders
+from knuckle_models.card import MODEL_FILE, STARTER, Card
 from knuckle_models.classifier import STATES
-from knuckle_models.learning.new_kind import LENDER
 from knuckle_models.segmenter import Segmenter
 from knuckle_training.evaluation.viewing import View
 from knuckle_training.randomness import Rng
@@ -62,8 +61,7 @@ class NewNetworks:
         return True
 
     def learn_to_read(self, kind: str, values: Sequence[Value], sampler: Sampler, folder: Path) -> None:
-        lender = model_folders()[LENDER]
-        restore(network := ClassifierNet(len(values)), lender / MODEL_FILE)
+        restore(network := ClassifierNet(len(values)), STARTER / MODEL_FILE)
         network.value_head.reset_parameters()  # with six values it would fit, and mean something else
         with tempfile.TemporaryDirectory() as scratch:
             trainer = Trainer(network, self._steps, RATE, Path(scratch) / "checkpoint")
@@ -71,7 +69,7 @@ class NewNetworks:
             for _ in self._progress.track(losses, self._steps, description="Learning to read"):
                 pass
         export(network, folder / MODEL_FILE)
-        lent = Card.load(lender)
+        lent = Card.load(STARTER)
         Card(kind, lent.role, lent.input, list(values), sure_from=SURE_FROM, data=lent.data).save(folder)
 
 
