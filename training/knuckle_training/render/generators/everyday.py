@@ -9,7 +9,7 @@ import numpy as np
 
 from knuckle_training.kinds import kinds
 from knuckle_training.kinds.common.cube import faces_of, flat_reach
-from knuckle_training.kinds.common.cube_finish import cube_finish
+from knuckle_training.kinds.common.cube_finish import cube_finish, perhaps_pearled
 from knuckle_training.kinds.common.pips import pip_markings
 from knuckle_training.kinds.d6.numerals import numeral_markings
 from knuckle_training.kinds.kind import Shape
@@ -18,33 +18,41 @@ from knuckle_training.render import material as look
 from knuckle_training.render.generators.stills import aim, photograph
 from knuckle_training.render.layouts import Layout, resting, scatter
 from knuckle_training.render.material import Material
+from knuckle_training.render.physics import TrayWalls
 from knuckle_training.scenes import Scene
 
 SIDE_PX = 352
 OVERHEAD_SHARE, OVERHEAD_DEG = 0.6, 20
+BOWL_SHARE = 0.25  # or else dice in a small bowl are taken for the pips of one large die
 
 
 def render_everyday(seed: int) -> Scene:
     rng, kind = Rng(seed, "everyday"), replace(kinds()["d6"], material=_material, matching_share=0.6)
     shapes = [kind.shape(rng)] * rng.choice([1, 2, 2, 3, 3, 5, 6])
     size_mm = shapes[0].radius_mm
-    spots = scatter(rng, shapes, size_mm * rng.uniform(1, 5))
-    layout = Layout(tuple(shapes), tuple(resting(rng, shapes[0], spot) for spot in spots), None)
+    in_bowl = rng.flip(BOWL_SHARE)
+    spots = scatter(rng, shapes, size_mm * rng.uniform(1, 2 if in_bowl else 5))
+    reach_mm = float(np.linalg.norm(spots, axis=1).max()) + size_mm * rng.uniform(1, 2)
+    bowl = TrayWalls(reach_mm, 48, rng.uniform(0, 0.5), rng.uniform(8, 35)) if in_bowl else None
+    layout = Layout(tuple(shapes), tuple(resting(rng, shapes[0], spot) for spot in spots), bowl)
     span_mm = max(float(np.ptp(spots, axis=0).max()) + size_mm * 3, size_mm * rng.spread(3, 16))
-    tilt_deg = rng.uniform(0, OVERHEAD_DEG if rng.flip(OVERHEAD_SHARE) else kind.steepest_view_deg)
+    span_mm = reach_mm * rng.uniform(2.6, 5) if in_bowl else span_mm
+    tilt_deg = rng.uniform(0, OVERHEAD_DEG if in_bowl or rng.flip(OVERHEAD_SHARE) else kind.steepest_view_deg)
     camera = aim(rng, kind, layout, span_mm, tilt_deg, SIDE_PX, wander=0.1, nearest_mm=70)
     return photograph(rng, kind, layout, camera, busy=rng.flip(0.3), plain=rng.flip(0.5))
 
 
 def _material(rng: Rng, shape: Shape) -> Material:
-    make = rng.weighted({"white": 6, "plain": 2, "wood": 1, "clear": 1})
-    finish, faces, flat = cube_finish(rng, make, shape.scale * 2), faces_of(shape), flat_reach(shape)
-    if make in ("plain", "clear") and rng.flip(0.6):
-        return replace(finish, markings=numeral_markings(rng.pooled(70), faces, flat))
-    if make in ("white", "wood"):
+    make = rng.weighted({"white": 5, "plain": 3, "wood": 1, "clear": 1.5})
+    asian, edge_mm = make == "white" and rng.flip(0.25), shape.scale * 2
+    finish, faces, flat = cube_finish(rng, make, edge_mm, asian), faces_of(shape), flat_reach(shape)
+    if rng.flip({"plain": 0.8, "clear": 0.3}.get(make, 0)):
+        finish = replace(finish, markings=numeral_markings(rng.pooled(70), faces, flat))
+        return perhaps_pearled(rng, 0.6, finish, edge_mm)
+    if make in ("white", "wood") and not asian:
         faded = rng.flip(0.12)  # pips that have lost their paint, or whose paint catches the light
         worn = look.shaded(look.varied(rng, finish.colour, 0.3), rng.uniform(0.5, 0.78))
         ink = worn if faded else look.hsv(0, 0, rng.uniform(0, 0.15))
         finish = replace(finish, ink=ink, second_ink=ink, ink_shine=rng.spread(0.02, 1))
-    style = "casino" if make == "clear" and rng.flip(0.6) else "western"
+    style = "asian" if asian else "casino" if make == "clear" and rng.flip(0.8) else "western"
     return replace(finish, markings=pip_markings(rng.pooled(30), style, faces, flat))
