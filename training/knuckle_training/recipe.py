@@ -47,12 +47,12 @@ _SHARED = {
     EVERYDAY: (24_000, 6, 5),
     TABLES: (12_000, 5, 3),
     "d4": (16_000, 8, 2),
-    "stick": (4000, 3, 12),
+    "stick": (4000, 6, 12),
     "poker": (6000, 5, 3),
     "tessera": (4000, 2, 4),
     "ur": (4000, 4, 8),
 }
-_MINED = {TABLES: 0.7, "d6": 0.1, EVERYDAY: 0.1, "stick": 0.2}
+_MINED = {TABLES: 0.7, "d6": 0.4, EVERYDAY: 0.3, "stick": 1, "ur": 0.2}
 _KINDS = [subject for subject in _SHARED if subject not in (PAIRS, TABLES, EVERYDAY) and not subject.endswith(CLOSE)]
 PLANS = {
     BACKBONE: Plan(
