@@ -12,6 +12,7 @@ FORMAT = 1
 SHIPPED = Path(__file__).with_name("weights")
 MODELS_VARIABLE = "KNUCKLE_MODELS"  # names a folder whose models stand in for the shipped ones
 MODEL_FILE, CARD_FILE = "model.onnx", "card.json"
+INT8_FILE = "int8.onnx"  # a quicker twin of a segmenter's MODEL_FILE, which is run in its place
 SEGMENTER, BACKBONE = "segmenter", "backbone"
 STARTER = SHIPPED / "d6" / "starter"  # a small network for the d6, from which a pack's own classifier starts
 
@@ -70,6 +71,11 @@ def segmenter_folder(kind: str) -> Path:
     folders = model_folders()
     own = folders[kind] / SEGMENTER if kind in folders else None
     return own if own is not None and own.is_dir() else folders[SEGMENTER]
+
+
+def quickest_file(folder: Path) -> Path:
+    """Not for a pack's folder, in which only MODEL_FILE is checked."""
+    return folder / (INT8_FILE if (folder / INT8_FILE).exists() else MODEL_FILE)
 
 
 def known_kinds() -> list[str]:

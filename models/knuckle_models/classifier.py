@@ -38,8 +38,10 @@ def softmax(logits: Array) -> Array:
 
 
 def to_crop_size(bgr: Array, size_px: int = CROP_PX) -> Array:
-    shrinking = bgr.shape[0] > size_px
-    return cv2.resize(bgr, (size_px, size_px), interpolation=cv2.INTER_AREA if shrinking else cv2.INTER_CUBIC)
+    """Averaging by a whole factor is several times faster than by any other."""
+    if (factor := -(-len(bgr) // size_px)) == 1:
+        return cv2.resize(bgr, (size_px, size_px), interpolation=cv2.INTER_CUBIC)
+    return cv2.resize(cv2.resize(bgr, (size_px * factor,) * 2), (size_px, size_px), interpolation=cv2.INTER_AREA)
 
 
 def cut_crop(bgr: Array, centre: Array, diameter: float) -> Array:

@@ -6,6 +6,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from knuckle_models.card import MODEL_FILE
 from knuckle_models.runtime import Array, Network
 
 STRIDE = 4  # input pixels to a cell of the output
@@ -27,8 +28,8 @@ class Segmentation:
 
 
 class Segmenter:
-    def __init__(self, folder: Path, threads: int | None = None) -> None:
-        self._network = Network(folder, threads)
+    def __init__(self, folder: Path, threads: int | None = None, file: str = MODEL_FILE) -> None:
+        self._network = Network(folder, threads, file)
 
     def __call__(self, bgr: Array, least_score: float) -> Segmentation:
         height, width = bgr.shape[:2]

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 import cv2
@@ -25,7 +25,7 @@ from knuckle_training.photos import Photo, load_photos
 from knuckle_training.recipe import CLOSE, HELD_OUT_SCENES, PAIRS, Recipe
 from knuckle_training.render.generators.shards import Shard, read_shard, render_missing
 from knuckle_training.scenes import Scene
-from knuckle_training.train import crops, mobilenet, strips, tiles, views
+from knuckle_training.train import crops, mobilenet, quantising, strips, tiles, views
 from knuckle_training.train.confidence import fit_confidence, fit_contact
 from knuckle_training.train.feed import Batcher, Feed
 from knuckle_training.train.loop import Trainer, best_device
@@ -154,8 +154,11 @@ class _Job:
         for count, loss in enumerate(trainer.run(batches, loss_of), 1):
             mean_loss += (loss - mean_loss) / min(count, 200)
             self._progress.update(task, completed=trainer.share_done, description=f"Training, loss {mean_loss:.3f}")
-        batches.close()
         export(trainer.averaged, recipe.out / MODEL_FILE)
+        if card.role == SEGMENTER:  # in 8 bits, the backbone would raise a tenth more questions
+            some = islice(batches, -(-min(quantising.PICTURES, recipe.scenes) // recipe.batch))
+            quantising.quantise(recipe.out, torch.cat([pictures for pictures, *_ in some]).cpu().numpy())
+        batches.close()
         data = ["knuckle's own renders", *card.data, *earlier.data, *self._credits]
         data += [] if recipe.scan is None else [SCAN_CREDIT]
         gpu = f" and one {torch.cuda.get_device_name()}" if trainer.device.type == "cuda" else ""

@@ -19,10 +19,8 @@ from knuckle_vision.still.surface import Surface
 
 PIG = "pig"
 PIG_MM = 25.0  # the usual diameter of a pig's silhouette, which gives the picture's scale
-CLEAR_MM = 1.5  # silhouettes this far apart have table showing between them,
-CLEAR_CHANCE = 0.1  # unless contact has this chance all the same: in poor light a silhouette can lose an ear
+CLEAR_MM = 2.0  # silhouettes this far apart have table between them, even if poor light has cost one an ear
 RIM_MM = 5.0  # only points this near to the other pig, in the picture, can be the nearest in space
-EXPECTED_MATE = 0.1  # the chance from which a pig that the count misses is taken to lie under another
 PIGGYBACK, TOUCHING = GAPS.index("piggyback"), GAPS.index("touching")
 
 
@@ -86,7 +84,7 @@ def meeting(backbone: Backbone, bgr: Array, first: Candidate, second: Candidate)
         return None
     surfaces = ([pig.surface] if pig.surface else _surfaces(backbone, bgr, pig, [0]) for pig in (first, second))
     glance = Meeting(next(surfaces), next(surfaces), px_per_mm, overhead := first.overhead or second.overhead)
-    if glance.nearest[0] > CLEAR_MM and glance.touching < CLEAR_CHANCE:
+    if glance.nearest[0] > CLEAR_MM:
         return None
     here, there = (_surfaces(backbone, bgr, pig, range(4 if overhead else 1)) for pig in (first, second))
     return Meeting(here, there, px_per_mm, overhead)
@@ -141,7 +139,7 @@ def hidden_mates(
         if len(kept) + len(mates) >= (count or 2):
             continue
         gaps = _gaps(_surfaces(backbone, bgr, pig, range(4 if pig.overhead else 1)))
-        if gaps[: TOUCHING + 1].sum() > 0.5 or (count and gaps[PIGGYBACK] > EXPECTED_MATE):
+        if gaps[: TOUCHING + 1].sum() > 0.5:
             unread = np.full_like(pig.values, 1 / len(pig.values))  # too little of it shows
             mates.append(replace(pig, detection=replace(pig.detection, outline=part.outline), values=unread, ups=None))
     return mates

@@ -16,7 +16,6 @@ FIRST_PASS_PIXELS = 448 * 252  # what a Pi can afford on every look
 LEAST_SCORE = 0.15  # low, since the classifier has the last word
 # Diameters in the segmenter's input. It is at its best in the middle, and blind outside 7 to 100.
 SMALL_PX, BEST_PX, LARGE_PX, TOO_LARGE_PX = 17, 30, 42, 105
-FAINT_PX = 13  # at this size it overlooks some pieces
 SURE_SCORE = 0.75
 COARSE_STEPS, FINER_STEP = (2.35, 4.7), 4  # between the scales of its passes
 THOROUGH_SCALE = 0.3  # a die 20 px wide still shows
@@ -51,12 +50,7 @@ class Detector:
         while scale < THOROUGH_SCALE * 0.85:
             limit_px, scale = SMALL_PX / scale, min(scale * FINER_STEP, THOROUGH_SCALE)
             tiny += [detection for detection in self._tiled(shrink(bgr, scale), scale) if detection.bulk < limit_px]
-        found = self._closer(bgr, distinct(tiny))
-        faint = [one.diameter for one in found if one.score > SURE_SCORE and one.diameter * scale < FAINT_PX]
-        if faint and scale < 1:  # where one piece barely showed, others may not have shown at all
-            scale = min(1.0, SMALL_PX * 1.2 / max(faint))
-            found += [one for one in self._tiled(shrink(bgr, scale), scale) if one.diameter < max(faint) * 2]
-        return found
+        return self._closer(bgr, distinct(tiny))
 
     def _look(self, bgr: Array, scale: float, corner: tuple[float, float] = (0, 0)) -> tuple[list[Detection], Array]:
         seen = self._segmenter(bgr, LEAST_SCORE)

@@ -54,6 +54,11 @@ class Candidate:
         """Whether it is seen from so near vertical that the backbone knows it any way round."""
         return math.hypot(*self.slant) < OVERHEAD_SLANT
 
+    @property
+    def in_view(self) -> float:
+        """The chance that it lies flat with nothing over it. A posed piece may lean, as only the table's tilt tells."""
+        return self.chance_of("ok") + self.chance_of("cocked") * self.card.posed
+
     def chance_of(self, state: str) -> float:
         return float(self.states[STATES.index(state)])
 
@@ -166,7 +171,7 @@ class Examiner:
     def _vote(self, bgr: Array, rough: Candidate) -> Candidate:
         first, card = _outlined(rough), rough.card
         well_cut = rough.detection.misfit(first.detection) < WELL_CUT
-        clear = well_cut and first.values.max() > CLEAR_VALUE and first.chance_of("ok") > CLEAR_STATE
+        clear = well_cut and first.values.max() > CLEAR_VALUE and first.in_view > CLEAR_STATE
         if clear or first.presence < HOPELESS_PRESENCE:
             return first
         bulk = first.detection.bulk  # a longer step would centre the crop on the stick beside this one

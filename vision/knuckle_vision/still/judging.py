@@ -12,19 +12,19 @@ from knuckle_vision.reading import Piece, Reason
 from knuckle_vision.still.examiner import Candidate
 from knuckle_vision.still.tilt import Agreement, Seen, agree
 
-DOUBTFUL_PRESENCE = 1.5  # log odds this near to even, on either side, are worth a question
+DOUBTFUL_PRESENCE = 2.5  # log odds this near to even, on either side, are worth a question
 SURE_PRESENCE = 5.0
 ALIKE_IN_SIZE, ODDNESS = 1.4, 8.0  # a piece twice the size of the others must then be 17 times as convincing
 MINIATURE = 0.5
 SMALLEST_DIAMETER_PX = 19  # a die about 15 px wide, whose pips are two pixels
 CUT_OFF_SHARE = 0.12  # of the outline's area; less than this is a side face or a corner
 SAME_SHARE = 0.72  # of an outline's area; in a block seen at a slant, a die's neighbours cover less than this
-PART_SIZE = 0.68  # of a piece's diameter; anything smaller within its circle is a head, a ham or a pip
-STRIKING_SCORE = 0.65  # a thing that the segmenter likes this much, of the pieces' own size, is worth a question
+OVERLAP_ODDS = 5.0  # what it would count against a candidate to lie wholly on likelier ones; a shadow lies half on one
 LEAST_OK = 0.45  # the chance that a piece lies flat and in view; under a half, as training makes cocked ones common
 COUNT_ODDS = 3.0  # what an expected count adds to the presence of as many candidates, and takes from the rest
 LEAST_COCKED, COCKED_FROM = 0.003, 0.2  # chances: what any crop leaves open, and what is worth a question
 LEAST_PROPPED = 0.02  # what a pig's or bone's crop leaves open, since it can stop between two poses, propped on an ear
+MOST_COCKED = 0.5  # by one crop, which cannot tell a tipped piece from a tilted camera
 GUESSES = 3
 
 
@@ -37,17 +37,14 @@ def sift(candidates: Iterable[Candidate], count: int | None = None) -> tuple[lis
     kept: list[Candidate] = []
     in_doubt = False
     for candidate in sorted(candidates, key=lambda candidate: -candidate.presence):
-        oddness = _oddness(candidate, sure)
-        presence, striking = (
-            candidate.presence - oddness,
-            sure and not oddness and candidate.detection.score > STRIKING_SCORE,
-        )
+        presence = candidate.presence - _oddness(candidate, sure)
         if count is not None:
-            presence, striking = presence + (COUNT_ODDS if len(kept) < count else -COUNT_ODDS), False
-        if (presence > -DOUBTFUL_PRESENCE or striking) and not _repeats(candidate, kept):
+            presence += COUNT_ODDS if len(kept) < count else -COUNT_ODDS
+        if presence > -DOUBTFUL_PRESENCE and (overlap := _overlap(candidate, kept)) < SAME_SHARE:
+            presence -= OVERLAP_ODDS * overlap
             if presence > 0:
                 kept.append(candidate)
-            else:
+            elif presence > -DOUBTFUL_PRESENCE:
                 in_doubt = True
     return sorted(kept, key=lambda candidate: tuple(candidate.detection.centre)), in_doubt
 
@@ -64,16 +61,14 @@ def _oddness(candidate: Candidate, sure: Sequence[Candidate]) -> float:
     return ODDNESS * max(0, ratio - math.log(ALIKE_IN_SIZE))
 
 
-def _repeats(candidate: Candidate, kept: Sequence[Candidate]) -> bool:
-    """Whether it is a kept piece again, a part of one, the halves of two, or a ring round one."""
+def _overlap(candidate: Candidate, kept: Sequence[Candidate]) -> float:
+    """The share of it that lies on kept pieces, or 1 if it is a ring round one."""
     own = candidate.detection
     others = (other.detection for other in kept if not own.crosses(other.detection))
     near = [other for other in others if math.dist(own.centre, other.centre) < max(own.diameter, other.diameter)]
-    for other in near:
-        part = own.diameter < PART_SIZE * other.diameter and math.dist(own.centre, other.centre) < other.diameter / 2
-        if (part and other.in_line(own.centre)) or share_within(other.outline, own.outline) > SAME_SHARE:
-            return True
-    return sum(share_within(own.outline, other.outline) for other in near) > SAME_SHARE
+    if any(share_within(other.outline, own.outline) > SAME_SHARE for other in near):
+        return 1.0
+    return sum(share_within(own.outline, other.outline) for other in near)
 
 
 def share_within(outline: Array, bounds: Array) -> float:
@@ -104,7 +99,7 @@ def _seen(candidate: Candidate) -> Seen:
     if ups is None:
         values, ups = np.ones(1), np.array([[*candidate.slant, math.sqrt(max(1 - (candidate.slant**2).sum(), 0))]])
     least = LEAST_COCKED if candidate.ups is None else LEAST_PROPPED
-    cocked = min(max(candidate.chance_of("cocked"), least), 1 - LEAST_COCKED)
+    cocked = min(max(candidate.chance_of("cocked"), least), MOST_COCKED)
     return Seen(candidate.detection.centre, values, ups, candidate.card.up_spread, cocked)
 
 
@@ -148,7 +143,7 @@ def _doubt(candidate: Candidate, size_wh: tuple[int, int], counted: bool) -> Rea
     outline, picture = candidate.detection.outline, np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * size_wh
     if ((outline < 0) | (outline > size_wh)).any() and share_within(outline, picture) < 1 - CUT_OFF_SHARE:
         return Reason.CUT_OFF
-    if candidate.chance_of("ok") < LEAST_OK * (1 - candidate.chance_of("none")):
+    if candidate.in_view < LEAST_OK * (1 - candidate.chance_of("none")):
         return Reason.HIDDEN if candidate.chance_of("hidden") > candidate.chance_of("cocked") else Reason.COCKED
     if candidate.detection.diameter < SMALLEST_DIAMETER_PX:
         return Reason.TOO_SMALL

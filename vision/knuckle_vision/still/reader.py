@@ -4,10 +4,11 @@ import difflib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from knuckle_models.backbone import Backbone, shipped_classifier
-from knuckle_models.card import BACKBONE, MODEL_FILE, known_kinds, model_folders, segmenter_folder
+from knuckle_models.card import BACKBONE, MODEL_FILE, known_kinds, model_folders, quickest_file, segmenter_folder
 from knuckle_models.runtime import Array
 from knuckle_models.segmenter import Segmenter
 from knuckle_vision.detection import Detection, covers
@@ -44,6 +45,12 @@ def parse_kinds(pieces: str, taught: Iterable[str] = ()) -> list[str]:
     return kinds
 
 
+def _segmenter_file(kind: str, pack: "Pack | None") -> Path:
+    if pack is None:
+        return quickest_file(segmenter_folder(kind))
+    return pack.segmenter / MODEL_FILE if pack.manifest.has_networks else quickest_file(pack.segmenter)
+
+
 class Reader:
     """Holds the models for some kinds of piece.
 
@@ -67,9 +74,9 @@ class Reader:
         self.values = {classifier.card.name: classifier.card.values for classifier in classifiers}
         self.examiner = Examiner(classifiers)
         self._contact = backbone() if PIG in self.kinds else None
-        segmenters = [taught[kind].segmenter if kind in taught else segmenter_folder(kind) for kind in self.kinds]
-        different = {(folder / MODEL_FILE).read_bytes(): folder for folder in segmenters}
-        self._detectors = [Detector(Segmenter(folder, threads)) for folder in different.values()]
+        files = [_segmenter_file(kind, taught.get(kind)) for kind in self.kinds]
+        different = {file.read_bytes(): file for file in files}.values()
+        self._detectors = [Detector(Segmenter(file.parent, threads, file.name)) for file in different]
         for kind in self.kinds:
             if kind in latest and latest[kind].manifest.votes:
                 from knuckle_vision.still.samples import learner_of
