@@ -11,6 +11,8 @@ from knuckle_models.backbone import DECODER_FILE, Backbone, Head
 from knuckle_models.card import (
     CARD_FILE,
     FORMAT,
+    INT8_FILE,
+    MODEL_FILE,
     MODELS_VARIABLE,
     SHIPPED,
     Card,
@@ -19,8 +21,11 @@ from knuckle_models.card import (
     model_folders,
     segmenter_folder,
 )
-from knuckle_models.classifier import CROP_PX, WIDENING, Classifier, cut_crop, cut_lengthwise
+from knuckle_models.classifier import CROP_PX, WIDENING, cut_crop, cut_lengthwise
+from knuckle_models.segmenter import Segmenter
 from knuckle_rules import VALUES
+from knuckle_vision.media.pictures import load_picture
+from knuckle_vision.media.resizing import shrink
 
 
 def test_the_kinds_that_ship():
@@ -30,8 +35,7 @@ def test_the_kinds_that_ship():
 @pytest.mark.parametrize("kind", known_kinds())
 def test_the_rules_accept_just_the_values_that_a_model_gives(kind):
     card = Card.load(model_folders()[kind])
-    classifier = Head(card, Backbone(SHIPPED / "backbone", 1)) if card.head else Classifier(model_folders()[kind], 1)
-    side_px = backbone.CROP_PX if card.head else CROP_PX
+    classifier, side_px = Head(card, Backbone(SHIPPED / "backbone", 1)), backbone.CROP_PX
     assert set(classifier.card.values) == set(VALUES[kind])
     assert classifier(np.zeros((2, side_px, side_px, 3), np.uint8)).values.shape == (2, len(VALUES[kind]))
 
@@ -40,7 +44,15 @@ def test_the_rules_accept_just_the_values_that_a_model_gives(kind):
 def test_a_card_says_how_its_model_was_made(name):
     card = Card.load(model_folders()[name])
     assert card.name == name and card.input and card.data
-    assert card.runs and all(run["command"].startswith("knuckle train") and run["cpu_minutes"] for run in card.runs)
+    assert card.runs and all(run["command"].startswith("knuckle train") and run["minutes"] for run in card.runs)
+
+
+def test_the_8_bit_segmenter_finds_what_the_one_in_floats_does():
+    bgr = shrink(load_picture("docs/samples/dice.jpg"), 0.4)
+    exact, quick = (Segmenter(SHIPPED / "segmenter", 1, file)(bgr, 0.5) for file in (MODEL_FILE, INT8_FILE))
+    assert len(quick.scores) == len(exact.scores) > 1
+    assert quick.scores == pytest.approx(exact.scores, abs=0.08)
+    assert np.sort(quick.outlines.mean(1), 0) == pytest.approx(np.sort(exact.outlines.mean(1), 0), abs=1)
 
 
 def test_the_weights_fit_in_the_wheel():

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from knuckle_models.card import SHIPPED
+from knuckle_models.card import STARTER
 from knuckle_models.runtime import Network
 from knuckle_training.teach.networks.gradients import Graph
 from tests.teach.tokens import SYMBOLS, token_crop
@@ -11,7 +11,7 @@ CROPS = np.array([token_crop(seed, symbol) for seed, symbol in enumerate(SYMBOLS
 
 @pytest.fixture
 def graph():
-    return Graph((SHIPPED / "d6/model.onnx").read_bytes())
+    return Graph((STARTER / "model.onnx").read_bytes())
 
 
 def test_a_changed_graph_answers_in_onnxruntime_as_it_does_in_numpy(graph, tmp_path):

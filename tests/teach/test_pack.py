@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 import knuckle as api
-from knuckle_models.card import MODELS_VARIABLE, SHIPPED
+from knuckle_models.card import MODELS_VARIABLE, SHIPPED, STARTER
 from knuckle_models.packs.onnx_file import parse_model
 from knuckle_models.packs.pack import Pack, PackError
 from knuckle_vision.still.reader import Reader
@@ -188,7 +188,7 @@ def test_any_bytes_are_refused(pack, file, data):
 @fuzz
 @given(place=st.integers(0, 4000), junk=st.binary(min_size=1, max_size=4))
 def test_a_damaged_graph_parses_or_is_refused(place, junk):
-    model = parse_model((SHIPPED / "d6/model.onnx").read_bytes())
+    model = parse_model((STARTER / "model.onnx").read_bytes())
     del model.graph.initializer[:]
     data = model.SerializeToString()
     try:

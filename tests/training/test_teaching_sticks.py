@@ -1,6 +1,5 @@
-"""Sticks are taught as they are read: with their own segmenter, on crops cut lengthwise."""
+"""Sticks are taught as they are read: by their examples, on crops cut lengthwise."""
 
-from knuckle_models.card import MODEL_FILE, segmenter_folder
 from knuckle_models.packs.pack import Pack
 from knuckle_training.datasets import By, DataSet, Label, Picture
 from knuckle_vision.still.reader import Reader
@@ -19,5 +18,5 @@ def test_adapting_keeps_reading_sticks(tmp_path):
     assert (run.rows[0]["adapted"], run.rows[0]["examples"]) == (True, 4)
     pack = Pack.load(tmp_path / "pack")
     assert pack.card.lengthwise
-    assert (pack.segmenter / MODEL_FILE).read_bytes() == (segmenter_folder("stick") / MODEL_FILE).read_bytes()
+    assert pack.manifest.votes and "--steps is not used" in run.rows[0]["notes"][0]
     assert Reader("stick", 1, packs=[pack]).read(photos[0]).values == [0, 1]

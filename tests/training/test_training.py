@@ -11,14 +11,14 @@ import torch
 from typer.testing import CliRunner
 
 from knuckle.cli import build_app
-from knuckle_models.card import MODEL_FILE, MODELS_VARIABLE, SHIPPED, Card, model_folders
+from knuckle_models.card import INT8_FILE, MODEL_FILE, MODELS_VARIABLE, STARTER, Card, model_folders
 from knuckle_models.runtime import Network
 from knuckle_training.kinds import kinds
 from knuckle_training.randomness import SEEDS_PER_BLOCK, Rng
-from knuckle_training.recipe import HEADS, MOST_SEED, SCENES_PER_SEED, Part, Recipe
+from knuckle_training.recipe import MOST_SEED, SCENES_PER_SEED, Part, Recipe
 from knuckle_training.render.generators.closeups import render_closeup
 from knuckle_training.render.generators.pairs import pair_layout, true_gap_mm
-from knuckle_training.render.generators.shards import read_shard, render_shards
+from knuckle_training.render.generators.shards import Shard, read_shard, render_missing
 from knuckle_training.render.generators.stills import render_scene
 from knuckle_training.render.geometry import unit
 from knuckle_training.train import crops
@@ -31,7 +31,7 @@ from knuckle_vision.still.reader import Reader
 
 def train(*words):
     return CliRunner().invoke(
-        build_app(), ["train", *map(str, words), "--steps", "2", "--scenes", "10", "--threads", "1"]
+        build_app(), ["train", *map(str, words), "--steps", "2", "--batch", "16", "--scenes", "10", "--threads", "1"]
     )
 
 
@@ -49,12 +49,12 @@ def test_a_recipes_scenes_are_all_different_and_all_its_own(scenes, tmp_path):
     seeds = [seed for run in Recipe("d6", tmp_path, tmp_path, MOST_SEED).scene_seeds(Part(scenes)) for seed in run]
     assert len(seeds) == len(set(seeds)) == scenes
     assert {seed // SCENES_PER_SEED for seed in seeds} == {MOST_SEED}
-    assert len({seed // SEEDS_PER_BLOCK for seed in seeds}) == {10: 1, 4000: 8, 50_000: 25}[scenes]
+    assert len({seed // SEEDS_PER_BLOCK for seed in seeds}) == {10: 1, 4000: 16, 50_000: 16}[scenes]
 
 
 def test_scenes_come_back_from_disk_as_they_were(tmp_path):
-    (shard,) = render_shards(tmp_path, "d6", [range(7, 8)])
-    (stored,), fresh = read_shard(shard), render_scene("d6", 7)
+    (shard,) = render_missing([Shard(tmp_path, "d6", range(7, 8))])
+    (stored,), fresh = read_shard(shard.path), render_scene("d6", 7)
     assert stored.picture == fresh.picture and (stored.ids == fresh.ids).all()
     assert [label.value for label in stored.labels] == [label.value for label in fresh.labels] != []
 
@@ -64,12 +64,13 @@ def test_a_pair_of_pigs_has_the_gap_that_was_asked_for(gap_mm):
     assert true_gap_mm(pair_layout(Rng(3), gap_mm)) == pytest.approx(gap_mm, abs=0.06)
 
 
-@pytest.mark.parametrize("name", [name for name in model_folders() if name not in HEADS] + ["stick/segmenter"])
+@pytest.mark.parametrize("name", ["segmenter", "backbone", "d6", "d4", "stick", "stick/segmenter"])
 def test_train_writes_a_model_that_the_reader_loads(name, runs, monkeypatch):
     result = train(name, "--out", runs)
     assert result.exit_code == 0, result.output
     model = onnx.load(runs / name / MODEL_FILE)
     assert (model.ir_version, model.opset_import[0].version) == (8, 17)
+    assert (runs / name / INT8_FILE).exists() == name.endswith("segmenter")
     assert Card.load(runs / name).runs[0]["command"].startswith(f"knuckle train {name} --seed 0 --steps 2")
     monkeypatch.setenv(MODELS_VARIABLE, str(runs))
     assert Reader("d6,d4,pig,stick", threads=1).read(np.zeros((64, 64, 3), np.uint8)).status in ("empty", "unsure")
@@ -105,9 +106,9 @@ def test_real_photos_are_credited_in_the_card(runs, tmp_path):
 
 def test_a_shipped_model_is_also_a_checkpoint():
     network, bgr = ClassifierNet(6), np.random.default_rng(0).integers(0, 255, (2, 64, 64, 3), np.uint8)
-    restore(network, SHIPPED / "d6" / MODEL_FILE)
+    restore(network, STARTER / MODEL_FILE)
     values = network.eval()(torch.from_numpy(bgr))[0].detach().numpy()
-    assert values == pytest.approx(Network(SHIPPED / "d6", 1)(bgr)[0], abs=1e-3)
+    assert values == pytest.approx(Network(STARTER, 1)(bgr)[0], abs=1e-3)
 
 
 def test_training_learns_and_goes_on_from_its_checkpoint(tmp_path):
@@ -117,6 +118,19 @@ def test_training_learns_and_goes_on_from_its_checkpoint(tmp_path):
     before = [*Trainer(ClassifierNet(6), 8, 0.01, checkpoint).run(batches, crops.crop_loss)]
     after = [*Trainer(ClassifierNet(6), 10, 0.01, checkpoint).run(batches, crops.crop_loss)]
     assert len(after) == 2 and after[0] < before[0] / 2
+
+
+def test_training_by_the_clock_ends_before_its_steps_do(tmp_path):
+    batch = [np.zeros((6, 64, 64, 3), np.uint8), np.arange(6), np.zeros(6, int)]
+    trainer = Trainer(ClassifierNet(6), 2000, 0.01, tmp_path / "checkpoint.pt", seconds=1e-6)
+    assert len([*trainer.run(iter(lambda: batch, None), crops.crop_loss)]) == 1
+
+
+@pytest.mark.parametrize("name", ["backbone", "segmenter", "poker", "stick/segmenter"])
+def test_every_recipe_can_start_from_a_shipped_network(name, tmp_path):
+    shipped = Recipe.usual(name, tmp_path).shipped
+    assert (shipped / MODEL_FILE).is_file()
+    assert Card.load(shipped).role == ("classifier" if name == "poker" else name.rpartition("/")[2])
 
 
 def test_an_unknown_model_gets_the_list():

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from knuckle_models.card import BACKBONE, SEGMENTER
+from knuckle_models.card import BACKBONE, SEGMENTER, SHIPPED, STARTER
 from knuckle_training.randomness import SEEDS_PER_BLOCK
 
 # Subjects, besides the kinds. The last follows a kind's name.
@@ -107,6 +107,12 @@ class Recipe:
         plan = plan_for(name)
         scenes = next(iter(plan.parts.values())).scenes
         return cls(name, folder / name, folder / "scenes", 0, plan.steps, scenes, plan.rate, batch=plan.batch)
+
+    @property
+    def shipped(self) -> Path:
+        """The model that ships and is most like this one."""
+        role = Path(self.name).name
+        return SHIPPED / role if role in (BACKBONE, SEGMENTER) else STARTER
 
     @property
     def parts(self) -> dict[str, Part]:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
-from knuckle_models.card import Card
 from knuckle_models.packs.manifest import Manifest
 from knuckle_models.packs.pack import Pack
 from knuckle_models.packs.samples import Sample
@@ -89,7 +88,7 @@ class _Job:
 
     def _trains_networks(self) -> bool:
         steps, adapts = self._plan.steps, self._task.adapts
-        if steps and adapts and Card.load(adapts).head:
+        if steps and adapts and not self._task.network:
             self._notes.append(f"--steps is not used, as {self._task.kind} is taught by its examples alone.")
             return False
         if steps is not None or adapts:

@@ -150,7 +150,7 @@ class _Job:
         self, trainer: Trainer, batches: Generator[list[Tensor]], loss_of: Callable[..., Tensor], card: Card
     ) -> Card:
         recipe, earlier, mean_loss = self._recipe, self._earlier or card, 0.0
-        task = self._progress.add_task("Training", total=1, completed=trainer.share_done)
+        task = self._progress.add_task("Training", total=1)
         for count, loss in enumerate(trainer.run(batches, loss_of), 1):
             mean_loss += (loss - mean_loss) / min(count, 200)
             self._progress.update(task, completed=trainer.share_done, description=f"Training, loss {mean_loss:.3f}")

@@ -121,7 +121,7 @@ class _Recorded:
 
     def __init__(self, step: Step) -> None:
         torch.backends.cudnn.benchmark = True
-        self._step, self._count, self._stream = step, 0, torch.cuda.Stream()  # type: ignore[no-untyped-call]
+        self._step, self._count, self._stream = step, 0, torch.cuda.Stream()
         self._graph = torch.cuda.CUDAGraph()
 
     def __call__(self, batch: Sequence[Tensor]) -> Tensor:

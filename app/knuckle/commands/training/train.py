@@ -40,7 +40,7 @@ def train(
     threads: Annotated[int, typer.Option(min=1, max=256, help="How many cores to use.")] = os.cpu_count() or 1,
 ) -> None:
     """Train a model by its recipe. Run again after an interruption, it goes on from its checkpoint."""
-    from knuckle_models.card import MODELS_VARIABLE, SHIPPED, ModelError
+    from knuckle_models.card import MODELS_VARIABLE, ModelError
     from knuckle_training.errors import TrainingError
     from knuckle_training.recipe import Recipe
 
@@ -63,11 +63,7 @@ def train(
         real=real,
         hold_out=hold_out,
         scan=scan,
-        start_from=None
-        if start_from is None
-        else SHIPPED / usual.name
-        if start_from == "shipped"
-        else Path(start_from),
+        start_from=None if start_from is None else usual.shipped if start_from == "shipped" else Path(start_from),
         threads=threads,
     )
     try:

@@ -41,15 +41,15 @@ class NetworkJob:
 
     def run(self, pictures: Sequence[Picture], handed_down: list[Sample]) -> list[Sample]:
         """Writes the networks and their cards into the draft, and gives the samples that they were trained on."""
-        if self._task.adapts:
-            samples = self._adapt(self._task.adapts, pictures, handed_down)
+        if network := self._task.network:
+            samples = self._adapt(network, pictures, handed_down)
         else:
             samples = self._learn(pictures, handed_down)
         self._write_card(pictures)
         return [sample for sample in samples if sample.listed.value is not None]
 
     def _adapt(self, start: Path, pictures: Sequence[Picture], handed_down: list[Sample]) -> list[Sample]:
-        own_segmenter = segmenter_folder(start.name) if self._task.adapts_shipped else start.parent / SEGMENTER
+        own_segmenter = segmenter_folder(self._task.kind) if self._task.adapts_shipped else start.parent / SEGMENTER
         copy_model(own_segmenter, self._draft / SEGMENTER)
         copy_model(start, self._draft / CLASSIFIER)
         samples, path = self._samples(pictures, "Cutting examples") + handed_down, self._draft / CLASSIFIER / MODEL_FILE
