@@ -43,14 +43,17 @@ class Detector:
             for step in COARSE_STEPS:
                 found += _well_sized(self._look(shrink(small, 1 / step), scale / step)[0], scale / step)
         tiny = [detection for detection in first if detection.bulk * scale < SMALL_PX]
-        found += self._search(bgr, tiny, scale) if thorough else self._closer(bgr, distinct(tiny))
+        if thorough:  # unless some piece showed plainly, all may be small and hard to see
+            plain = any(detection.score > SURE_SCORE for detection in found)
+            tiny += self._search(bgr, scale, max(THOROUGH_SCALE, 0 if plain else min(1, scale * 2)))
+        found += self._closer(bgr, distinct(tiny))
         return distinct(found), Hands(hands, bgr.shape[1] / small.shape[1] * STRIDE)
 
-    def _search(self, bgr: Array, tiny: list[Detection], scale: float) -> list[Detection]:
-        while scale < THOROUGH_SCALE * 0.85:
-            limit_px, scale = SMALL_PX / scale, min(scale * FINER_STEP, THOROUGH_SCALE)
-            tiny += [detection for detection in self._tiled(shrink(bgr, scale), scale) if detection.bulk < limit_px]
-        return self._closer(bgr, distinct(tiny))
+    def _search(self, bgr: Array, scale: float, finest: float) -> Iterator[Detection]:
+        """What is too small for a pass at `scale`."""
+        while scale < finest * 0.85:
+            limit_px, scale = SMALL_PX / scale, min(scale * FINER_STEP, finest)
+            yield from (detection for detection in self._tiled(shrink(bgr, scale), scale) if detection.bulk < limit_px)
 
     def _look(self, bgr: Array, scale: float, corner: tuple[float, float] = (0, 0)) -> tuple[list[Detection], Array]:
         seen = self._segmenter(bgr, LEAST_SCORE)
