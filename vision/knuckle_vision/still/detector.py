@@ -7,7 +7,7 @@ import numpy as np
 
 from knuckle_models.runtime import Array
 from knuckle_models.segmenter import STRIDE, Segmenter
-from knuckle_vision.detection import Detection
+from knuckle_vision.detection import Detection, covers
 from knuckle_vision.media.resizing import shrink
 from knuckle_vision.slender import BULK_SHARE, long_axis, straightened
 from knuckle_vision.still.hands import Hands
@@ -41,7 +41,8 @@ class Detector:
         sure = [detection for detection in found if detection.score > SURE_SCORE]
         if not (sure and all(detection.diameter * scale < LARGE_PX for detection in sure) and are_pieces(sure)):
             for step in COARSE_STEPS:
-                found += _well_sized(self._look(shrink(small, 1 / step), scale / step)[0], scale / step)
+                large = _well_sized(self._look(shrink(small, 1 / step), scale / step)[0], scale / step)
+                found += [one for one in large if not any(_holds(one, piece) for piece in sure)]
         tiny = [detection for detection in first if detection.bulk * scale < SMALL_PX]
         if thorough:  # unless some piece showed plainly, all may be small and hard to see
             plain = any(detection.score > SURE_SCORE for detection in found)
@@ -91,6 +92,11 @@ def distinct(detections: list[Detection]) -> list[Detection]:
         if not any(map(detection.same_as, kept)):
             kept.append(detection)
     return kept
+
+
+def _holds(large: Detection, piece: Detection) -> bool:
+    """From afar, a tray with pieces in it looks like a die with its pips."""
+    return large.bulk > piece.diameter * COARSE_STEPS[0] and covers(large.outline, piece.centre)
 
 
 def _well_sized(detections: list[Detection], scale: float) -> list[Detection]:

@@ -23,21 +23,22 @@ from knuckle_training.scenes import Scene
 
 SIDE_PX = 352
 OVERHEAD_SHARE, OVERHEAD_DEG = 0.6, 20
-BOWL_SHARE = 0.25  # or else dice in a small bowl are taken for the pips of one large die
+TRAY_SHARE = 0.4  # or else a tray with dice in it, seen from afar, is taken for one die with its pips
 
 
 def render_everyday(seed: int) -> Scene:
     rng, kind = Rng(seed, "everyday"), replace(kinds()["d6"], material=_material, matching_share=0.6)
     shapes = [kind.shape(rng)] * rng.choice([1, 2, 2, 3, 3, 5, 6])
     size_mm = shapes[0].radius_mm
-    in_bowl = rng.flip(BOWL_SHARE)
-    spots = scatter(rng, shapes, size_mm * rng.uniform(1, 2 if in_bowl else 5))
-    reach_mm = float(np.linalg.norm(spots, axis=1).max()) + size_mm * rng.uniform(1, 2)
-    bowl = TrayWalls(reach_mm, 48, rng.uniform(0, 0.5), rng.uniform(8, 35)) if in_bowl else None
-    layout = Layout(tuple(shapes), tuple(resting(rng, shapes[0], spot) for spot in spots), bowl)
+    in_tray = rng.flip(TRAY_SHARE)
+    spots = scatter(rng, shapes, size_mm * rng.uniform(1, 3 if in_tray else 5))
+    reach_mm = float(np.linalg.norm(spots, axis=1).max()) + size_mm * rng.spread(1, 5)
+    tray = TrayWalls(reach_mm, rng.choice([4, 4, 4, 6, 8, 48, 48]), rng.uniform(0, 0.5), rng.uniform(8, 35))
+    poses = tuple(resting(rng, shapes[0], spot) for spot in spots)
+    layout = Layout(tuple(shapes), poses, tray if in_tray else None)
     span_mm = max(float(np.ptp(spots, axis=0).max()) + size_mm * 3, size_mm * rng.spread(3, 16))
-    span_mm = reach_mm * rng.uniform(2.6, 5) if in_bowl else span_mm
-    tilt_deg = rng.uniform(0, OVERHEAD_DEG if in_bowl or rng.flip(OVERHEAD_SHARE) else kind.steepest_view_deg)
+    span_mm = reach_mm * rng.uniform(2.8, 5) if in_tray else span_mm
+    tilt_deg = rng.uniform(0, OVERHEAD_DEG if in_tray or rng.flip(OVERHEAD_SHARE) else kind.steepest_view_deg)
     camera = aim(rng, kind, layout, span_mm, tilt_deg, SIDE_PX, wander=0.1, nearest_mm=70)
     return photograph(rng, kind, layout, camera, busy=rng.flip(0.3), plain=rng.flip(0.5))
 
