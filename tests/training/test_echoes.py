@@ -9,8 +9,8 @@ import torch
 from knuckle_models.segmenter import CENTRE, LOG_RADII, OFFSET, RAYS, STRIDE
 from knuckle_training.randomness import Rng
 from knuckle_training.render.generators.closeups import render_closeup
-from knuckle_training.train import tiles, views
-from knuckle_training.train.echoes import DELAY, echoed
+from knuckle_training.train.samples import tiles, views
+from knuckle_training.train.samples.echoes import DELAY, echoed
 
 
 def first(batches):

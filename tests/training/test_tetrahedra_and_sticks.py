@@ -22,8 +22,8 @@ from knuckle_training.render.labelling import label
 from knuckle_training.render.layouts import lay_out
 from knuckle_training.render.material import Layer, Material
 from knuckle_training.render.stage import Camera, Lamp, Lighting, Stage
-from knuckle_training.train.marks import channels_of, mark_map
-from knuckle_training.train.tiles import ray_lengths, ray_targets
+from knuckle_training.train.samples.marks import channels_of, mark_map
+from knuckle_training.train.samples.tiles import ray_lengths, ray_targets
 from knuckle_vision.detection import Detection
 from knuckle_vision.slender import straightened
 from knuckle_vision.still.detector import distinct

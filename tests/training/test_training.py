@@ -21,11 +21,11 @@ from knuckle_training.render.generators.pairs import pair_layout, true_gap_mm
 from knuckle_training.render.generators.shards import Shard, read_shard, render_missing
 from knuckle_training.render.generators.stills import render_scene
 from knuckle_training.render.geometry import unit
-from knuckle_training.train import crops
 from knuckle_training.train.loop import Trainer
 from knuckle_training.train.networks import ClassifierNet
 from knuckle_training.train.onnx_files import restore
-from knuckle_training.train.views import View, view_samples
+from knuckle_training.train.samples import crops
+from knuckle_training.train.samples.views import View, view_samples
 from knuckle_vision.still.reader import Reader
 
 

@@ -71,6 +71,13 @@ def test_an_expected_count_settles_what_is_doubtful():
 
 
 def test_an_expected_count_neither_drops_a_sure_piece_nor_invents_one():
-    dice, nothing = [candidate(100), candidate(200)], candidate(score=0.3, none=0.99)
+    dice, nothing = [candidate(100), candidate(200)], candidate(score=0.3, none=0.999)
     assert sift(dice, count=1) == (dice, False)
     assert sift([*dice, nothing], count=3) == (dice, False)
+
+
+def test_a_faint_find_that_lies_half_on_a_piece_is_its_shadow_unless_it_seems_hidden():
+    die, faint = candidate(100), {"score": 0.3, "none": 0.6}
+    assert sift([die, candidate(300, **faint)]) == ([die], True)
+    assert sift([die, candidate(122, **faint)]) == ([die], False)
+    assert sift([die, candidate(122, score=0.3, none=0.3, hidden=0.7)]) == ([die], True)

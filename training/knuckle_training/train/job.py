@@ -25,12 +25,13 @@ from knuckle_training.photos import Photo, load_photos
 from knuckle_training.recipe import CLOSE, HELD_OUT_SCENES, PAIRS, Recipe
 from knuckle_training.render.generators.shards import Shard, read_shard, render_missing
 from knuckle_training.scenes import Scene
-from knuckle_training.train import crops, mobilenet, quantising, strips, tiles, views
+from knuckle_training.train import mobilenet, quantising
 from knuckle_training.train.confidence import fit_confidence, fit_contact
-from knuckle_training.train.feed import Batcher, Feed
 from knuckle_training.train.loop import Trainer, best_device
 from knuckle_training.train.networks import BackboneNet, ClassifierNet, Net, SegmenterNet
 from knuckle_training.train.onnx_files import export, restore
+from knuckle_training.train.samples import crops, strips, tiles, views
+from knuckle_training.train.samples.feed import Batcher, Feed
 
 HELD_OUT_COUNT, HELD_OUT_PAIRS = 400, 1000
 PRETRAINED_DECAY = 0.04  # a weight decay that leaves some of what ImageNet taught

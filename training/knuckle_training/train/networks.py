@@ -12,7 +12,7 @@ from knuckle_models import backbone
 from knuckle_models.classifier import CROP_PX, STATES
 from knuckle_models.segmenter import CENTRE, CHANNELS
 from knuckle_training.train.mobilenet import WIDTHS, MobileNet
-from knuckle_training.train.views import MARKS, posed_rows
+from knuckle_training.train.samples.views import MARKS, posed_rows
 
 
 def _conv(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
@@ -100,7 +100,7 @@ class ClassifierNet(Net):
         self.numeral_head = nn.Conv2d(96, value_count + 1, 1) if fine_print else None
 
     def forward(self, bgr: Tensor) -> tuple[Tensor, ...]:
-        """In training, a model of fine print also draws `knuckle_training.train.marks`' map."""
+        """In training, a model of fine print also draws `knuckle_training.train.samples.marks`' map."""
         *early, last = self.body
         finer = _standardised(bgr)
         for stage in early:

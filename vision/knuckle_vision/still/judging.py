@@ -41,7 +41,7 @@ def sift(candidates: Iterable[Candidate], count: int | None = None) -> tuple[lis
         if count is not None:
             presence += COUNT_ODDS if len(kept) < count else -COUNT_ODDS
         if presence > -DOUBTFUL_PRESENCE and (overlap := _overlap(candidate, kept)) < SAME_SHARE:
-            presence -= OVERLAP_ODDS * overlap
+            presence -= OVERLAP_ODDS * overlap * (1 - candidate.chance_of("hidden"))
             if presence > 0:
                 kept.append(candidate)
             elif presence > -DOUBTFUL_PRESENCE:

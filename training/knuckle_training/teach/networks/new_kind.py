@@ -19,10 +19,10 @@ from knuckle_training.scenes import Array
 from knuckle_training.teach.networks.detecting import Forked, cut_scenes
 from knuckle_training.teach.networks.patches import NOT_A_PIECE, Sampler
 from knuckle_training.teach.plan import Plan
-from knuckle_training.train import crops, tiles
 from knuckle_training.train.loop import Trainer
 from knuckle_training.train.networks import ClassifierNet, SegmenterNet
 from knuckle_training.train.onnx_files import export, restore
+from knuckle_training.train.samples import crops, tiles
 from knuckle_vision.reading import Value
 from knuckle_vision.still.detector import Detector
 

@@ -13,8 +13,8 @@ from knuckle_training.kinds.kind import Kind
 from knuckle_training.randomness import Rng
 from knuckle_training.scenes import Array, Scene
 from knuckle_training.sensor import develop
-from knuckle_training.train.batches import batched
-from knuckle_training.train.crops import CRISP_SHARE, NONE, UNKNOWN, answers
+from knuckle_training.train.samples.batches import batched
+from knuckle_training.train.samples.crops import CRISP_SHARE, NONE, UNKNOWN, answers
 from knuckle_vision.slender import main_direction
 
 # Standard deviations of a found piece's errors: in its lengths along and across, and in radians.

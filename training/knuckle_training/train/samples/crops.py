@@ -15,8 +15,8 @@ from knuckle_training.kinds.kind import ANY_ROLL_DEG, Kind
 from knuckle_training.randomness import Rng
 from knuckle_training.scenes import Array, Label, Scene
 from knuckle_training.sensor import develop, develop_well
-from knuckle_training.train.batches import batched
-from knuckle_training.train.marks import channels_of, mark_loss, mark_map
+from knuckle_training.train.samples.batches import batched
+from knuckle_training.train.samples.marks import channels_of, mark_loss, mark_map
 from knuckle_training.troubles import covered, hard_shadow, shaken, tone_mapped
 
 REAL_SCENE_SHARE = 0.2

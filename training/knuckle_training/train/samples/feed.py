@@ -15,8 +15,8 @@ from knuckle_training.randomness import Rng
 from knuckle_training.recipe import Recipe
 from knuckle_training.render.generators.shards import Shard, read_shard
 from knuckle_training.scenes import Array, Scene
-from knuckle_training.train.echoes import Turner, echoed
-from knuckle_training.train.mining import with_false_finds
+from knuckle_training.train.samples.echoes import Turner, echoed
+from knuckle_training.train.samples.mining import with_false_finds
 
 USES = {"cpu": 2, "cuda": 6}  # of each batch
 LEAST_SCENES = 250  # of the chief subject, for each worker

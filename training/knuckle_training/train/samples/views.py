@@ -20,11 +20,19 @@ from knuckle_training.kinds.kind import ANY_ROLL_DEG, Kind
 from knuckle_training.randomness import Rng
 from knuckle_training.scenes import Array, Label, Scene
 from knuckle_training.sensor import develop, develop_well
-from knuckle_training.train.batches import batched
-from knuckle_training.train.crops import HIDDEN, NONE, UNKNOWN, answers, could_pass_for, mistakes, verdict_losses
-from knuckle_training.train.echoes import turned_vectors
-from knuckle_training.train.marks import CELL_PX, channels_of, mark_loss, mark_map
-from knuckle_training.train.strips import strips_of
+from knuckle_training.train.samples.batches import batched
+from knuckle_training.train.samples.crops import (
+    HIDDEN,
+    NONE,
+    UNKNOWN,
+    answers,
+    could_pass_for,
+    mistakes,
+    verdict_losses,
+)
+from knuckle_training.train.samples.echoes import turned_vectors
+from knuckle_training.train.samples.marks import CELL_PX, channels_of, mark_loss, mark_map
+from knuckle_training.train.samples.strips import strips_of
 from knuckle_training.troubles import covered, shaken, troubled
 
 MOST_VALUES, MOST_CROPS = 6, 6  # of a kind, and of a scene's pieces

@@ -15,8 +15,8 @@ from knuckle_training.kinds import kinds
 from knuckle_training.randomness import Rng
 from knuckle_training.scenes import Array, Label, Scene
 from knuckle_training.sensor import develop
-from knuckle_training.train.batches import batched
-from knuckle_training.train.echoes import turned_vectors
+from knuckle_training.train.samples.batches import batched
+from knuckle_training.train.samples.echoes import turned_vectors
 from knuckle_training.troubles import covered, troubled
 from knuckle_vision.slender import BULK_SHARE, SPAN_SHARE, long_axis
 
