@@ -27,7 +27,7 @@ from knuckle_vision.reading import Value
 from knuckle_vision.still.detector import Detector
 
 STEPS, BATCH, RATE = 600, 48, 0.008
-FINDING_SHARE, FINDING_BATCH, FINDING_RATE = 0.25, 8, 0.004  # the share is of STEPS
+FINDING_SHARE, FINDING_BATCH, FINDING_RATE = 0.25, 8, 0.001  # the share is of STEPS
 SURE_FROM = 0.75  # after a few hundred examples, a shipped model's 0.9 would ask about every third throw
 
 
