@@ -1,4 +1,4 @@
-"""A few dice of the commonest makes, lying apart, as most photos show them.
+"""A few dice of the commonest makes, mostly lying apart, as photos show them.
 
 Among all the makes, white dice with black pips are rarer than dominoes and buttons, and a model takes them for those.
 """
@@ -16,6 +16,7 @@ from knuckle_training.kinds.kind import Shape
 from knuckle_training.randomness import Rng
 from knuckle_training.render import material as look
 from knuckle_training.render.generators.stills import aim, photograph
+from knuckle_training.render.geometry import UP, direction, place
 from knuckle_training.render.layouts import Layout, resting, scatter
 from knuckle_training.render.material import Material
 from knuckle_training.render.physics import TrayWalls
@@ -23,6 +24,7 @@ from knuckle_training.scenes import Scene
 
 SIDE_PX = 352
 OVERHEAD_SHARE, OVERHEAD_DEG = 0.6, 20
+STACKED_SHARE = 0.12
 TRAY_SHARE = 0.4  # or else a tray with dice in it, seen from afar, is taken for one die with its pips
 
 
@@ -34,8 +36,11 @@ def render_everyday(seed: int) -> Scene:
     spots = scatter(rng, shapes, size_mm * rng.uniform(1, 3 if in_tray else 5))
     reach_mm = float(np.linalg.norm(spots, axis=1).max()) + size_mm * rng.spread(1, 5)
     tray = TrayWalls(reach_mm, rng.choice([4, 4, 4, 6, 8, 48, 48]), rng.uniform(0, 0.5), rng.uniform(8, 35))
-    poses = tuple(resting(rng, shapes[0], spot) for spot in spots)
-    layout = Layout(tuple(shapes), poses, tray if in_tray else None)
+    poses = [resting(rng, shapes[0], spot) for spot in spots]
+    if len(poses) > 1 and rng.flip(STACKED_SHARE):
+        above = resting(rng, shapes[0], spots[0] + direction(rng.angle()) * size_mm * rng.uniform(0.25, 0.6))
+        poses[1] = place(UP * poses[0][2, 3] * 2) @ above
+    layout = Layout(tuple(shapes), tuple(poses), tray if in_tray else None)
     span_mm = max(float(np.ptp(spots, axis=0).max()) + size_mm * 3, size_mm * rng.spread(3, 16))
     span_mm = reach_mm * rng.uniform(2.8, 5) if in_tray else span_mm
     tilt_deg = rng.uniform(0, OVERHEAD_DEG if in_tray or rng.flip(OVERHEAD_SHARE) else kind.steepest_view_deg)

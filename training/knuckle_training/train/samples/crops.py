@@ -114,7 +114,9 @@ def answers(kind: Kind, label: Label) -> tuple[int, int]:
 
 
 def could_pass_for(kind: Kind, label: Label) -> bool:
-    """Taught that a poker die's red ace is no piece, the d6 model doubts every red 1."""
+    """Taught that a poker die's red ace is no piece, the d6 model doubts every red 1; and the other way round."""
+    if kind.like_pips and label.kind == "d6":
+        return label.value in (1, None)
     like_pips = kinds()[label.kind].like_pips if kind.flat_topped and label.kind != kind.name else ()
     return bool(like_pips) and label.value in (*like_pips, None)
 
