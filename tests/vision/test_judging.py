@@ -81,3 +81,10 @@ def test_a_faint_find_that_lies_half_on_a_piece_is_its_shadow_unless_it_seems_hi
     assert sift([die, candidate(300, **faint)]) == ([die], True)
     assert sift([die, candidate(122, **faint)]) == ([die], False)
     assert sift([die, candidate(122, score=0.3, none=0.3, hidden=0.7)]) == ([die], True)
+
+
+@pytest.mark.parametrize(("up", "doubt"), [((0, 0, 1), None), ((0.6, 0, 0.8), "cocked")])
+def test_the_tables_tilt_says_whether_a_posed_piece_leans_whatever_its_crop_says(up, doubt):
+    card, level = replace(CARD, posed=True), np.array([0.0, 0, 1])
+    piece = replace(candidate(320, cocked=0.99), card=card, ups=np.tile(up, (6, 1)))
+    assert to_pieces([piece], SIZE_WH, level)[0].doubt == doubt
