@@ -38,10 +38,10 @@ def softmax(logits: Array) -> Array:
 
 
 def to_crop_size(bgr: Array, size_px: int = CROP_PX) -> Array:
-    """Averaging by a whole factor is several times faster than by any other."""
-    if (factor := -(-len(bgr) // size_px)) == 1:
+    """Averaging by halves is several times faster than by any other ratio."""
+    if len(bgr) <= size_px:
         return cv2.resize(bgr, (size_px, size_px), interpolation=cv2.INTER_CUBIC)
-    return cv2.resize(cv2.resize(bgr, (size_px * factor,) * 2), (size_px, size_px), interpolation=cv2.INTER_AREA)
+    return cv2.resize(cv2.resize(bgr, (size_px * 2, size_px * 2)), (size_px, size_px), interpolation=cv2.INTER_AREA)
 
 
 def cut_crop(bgr: Array, centre: Array, diameter: float) -> Array:

@@ -20,12 +20,14 @@ class Network:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads or 0
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # idle threads would burn a core
+        options.enable_mem_pattern = False  # it would set memory aside for each size of input
         options.log_severity_level = 3
         path = folder / file
         try:
             self._session = onnxruntime.InferenceSession(path.read_bytes(), options, ["CPUExecutionProvider"])
         except Exception as error:  # onnxruntime's errors share no narrower base
             raise ModelError(f"{path} cannot be loaded ({error}); install knuckle again") from error
+        self._session._model_bytes = None  # a copy of the file, kept only to fall back on another provider
         self.outputs: list[str] = [output.name for output in self._session.get_outputs()]
 
     def __call__(self, bgr_batch: Array) -> list[Array]:

@@ -49,6 +49,8 @@ class Surface:
         return places, heights[rows, columns] * backbone.HEIGHT_UNIT_MM
 
     def _traced(self, which: slice) -> Array | None:
+        if self.maps[which].max() <= 0:
+            return None
         inside = cv2.resize(backbone.silhouette_logits(self.maps, which), (TRACED_PX, TRACED_PX)) > 0
         contours = cv2.findContours(inside.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
         largest = max(contours, key=cv2.contourArea, default=None)
