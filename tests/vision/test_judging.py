@@ -71,7 +71,7 @@ def test_an_expected_count_settles_what_is_doubtful():
 
 
 def test_an_expected_count_neither_drops_a_sure_piece_nor_invents_one():
-    dice, nothing = [candidate(100), candidate(200)], candidate(score=0.3, none=0.999)
+    dice, nothing = [candidate(100), candidate(200)], candidate(score=0.3, none=0.99)
     assert sift(dice, count=1) == (dice, False)
     assert sift([*dice, nothing], count=3) == (dice, False)
 

@@ -12,7 +12,8 @@ from knuckle_vision.reading import Piece, Reason
 from knuckle_vision.still.examiner import Candidate
 from knuckle_vision.still.tilt import Agreement, Seen, agree
 
-DOUBTFUL_PRESENCE = 2.5  # log odds this near to even, on either side, are worth a question
+DOUBTFUL_PRESENCE = 1.5  # log odds this near to even, on either side, are worth a question
+FAINT_PRESENCE = -3.0  # and so are those down to this, if no count would show that a piece is missing
 SURE_PRESENCE = 5.0
 ALIKE_IN_SIZE, ODDNESS = 1.4, 8.0  # a piece twice the size of the others must then be 17 times as convincing
 MINIATURE = 0.5
@@ -20,7 +21,7 @@ SMALLEST_DIAMETER_PX = 19  # a die about 15 px wide, whose pips are two pixels
 CUT_OFF_SHARE = 0.12  # of the outline's area; less than this is a side face or a corner
 SAME_SHARE = 0.72  # of an outline's area; in a block seen at a slant, a die's neighbours cover less than this
 OVERLAP_ODDS = 5.0  # what it would count against a candidate to lie wholly on likelier ones; a shadow lies half on one
-LEAST_OK = 0.45  # the chance that a piece lies flat and in view; under a half, as training makes cocked ones common
+LEAST_OK = 0.35  # the chance that a piece lies flat and in view; under a half, as training makes cocked ones common
 COUNT_ODDS = 3.0  # what an expected count adds to the presence of as many candidates, and takes from the rest
 LEAST_COCKED, COCKED_FROM = 0.003, 0.2  # chances: what any crop leaves open, and what is worth a question
 LEAST_PROPPED = 0.02  # what a pig's or bone's crop leaves open, since it can stop between two poses, propped on an ear
@@ -35,16 +36,16 @@ def sift(candidates: Iterable[Candidate], count: int | None = None) -> tuple[lis
     candidates = [one for one in candidates if one.detection.diameter >= least_px[one.card.name]]
     sure = [candidate for candidate in candidates if candidate.presence > SURE_PRESENCE]
     kept: list[Candidate] = []
-    in_doubt = False
+    in_doubt, faintest = False, FAINT_PRESENCE if count is None else -DOUBTFUL_PRESENCE
     for candidate in sorted(candidates, key=lambda candidate: -candidate.presence):
         presence = candidate.presence - _oddness(candidate, sure)
         if count is not None:
             presence += COUNT_ODDS if len(kept) < count else -COUNT_ODDS
-        if presence > -DOUBTFUL_PRESENCE and (overlap := _overlap(candidate, kept)) < SAME_SHARE:
+        if presence > faintest and (overlap := _overlap(candidate, kept)) < SAME_SHARE:
             presence -= OVERLAP_ODDS * overlap * (1 - candidate.chance_of("hidden"))
             if presence > 0:
                 kept.append(candidate)
-            elif presence > -DOUBTFUL_PRESENCE:
+            elif presence > faintest:
                 in_doubt = True
     return sorted(kept, key=lambda candidate: tuple(candidate.detection.centre)), in_doubt
 
