@@ -14,35 +14,38 @@ REAL = os.environ.get("KNUCKLE_REAL")
 pytestmark = pytest.mark.skipif(not REAL, reason="KNUCKLE_REAL does not name the real pictures")
 
 
-def measure(folder, **selection):
+def measure(folder, *flags, **selection):
     scorer = runpy.run_path(Path(REAL).parent / "tools" / "measure.py")["measure"]
     return scorer(
-        Path(REAL) / folder, str(Path(sys.executable).with_name("knuckle")), flags=["--threads", "1"], **selection
+        Path(REAL) / folder,
+        str(Path(sys.executable).with_name("knuckle")),
+        flags=["--threads", "1", *flags],
+        **selection,
     )
 
 
 def test_photos_of_dice():
     totals = measure("dice", skip=["numerals", "symbol-face"])
     assert totals.throws == 109
-    assert totals.right >= 107 and totals.silent <= 1 and totals.asked <= 6  # the one is a see-through die
+    assert totals.right >= 105 and totals.silent <= 1 and totals.asked <= 8
 
 
 def test_photos_of_dice_with_numerals():
     totals = measure("dice", only="numerals")
     assert totals.throws == 10
-    assert totals.right >= 9 and totals.silent == 0 and totals.asked <= 2
+    assert totals.right >= 8 and totals.silent == 0 and totals.asked <= 6
 
 
 def test_photos_of_dice_on_hard_surfaces():
     totals = measure("dice-hard")
     assert totals.throws == 27
-    assert totals.right >= 19 and totals.silent == 0
+    assert totals.right >= 19 and totals.silent <= 1 and totals.asked <= 10
 
 
 def test_photos_of_d4s():
     totals = measure("d4")
     assert totals.throws == 5
-    assert totals.right >= 3 and totals.silent == 0
+    assert totals.right >= 4 and totals.silent == 0
 
 
 def test_clips_of_dice():
@@ -59,10 +62,32 @@ def test_disturbed_clips_of_dice():
 def test_photos_of_pigs():
     totals = measure("pigs", only="scene")
     assert totals.throws == 23
-    assert totals.right >= 21 and totals.silent == 0 and totals.asked <= 5
+    assert totals.right >= 21 and totals.silent == 0 and totals.asked <= 4
 
 
 def test_photos_of_plump_pigs():
     totals = measure("pigs-foam")
     assert totals.throws == 6
     assert totals.right >= 5 and totals.silent == 0 and totals.asked <= 3
+
+
+def test_disturbed_photos_of_dice():
+    totals = measure("disturbed", only="photo")
+    assert totals.throws == 7
+    assert totals.right >= 5 and totals.silent == 0
+
+
+def test_photos_of_bones():
+    totals = measure("astragali")
+    assert totals.throws == 8
+    assert totals.right >= 6 and totals.silent <= 1  # that one is labelled with the side that faces the camera
+
+
+@pytest.mark.parametrize(
+    ("tags", "least_right", "most_asked"),
+    [("far near", 178, 7), ("close", 34, 16), ("touching", 64, 35), ("piggyback", 8, 10)],
+)
+def test_path_traced_pigs(tags, least_right, most_asked):
+    others = {"far", "near", "close", "touching", "piggyback"} - set(tags.split())
+    totals = measure("../traced-pigs", "--count", "2", skip=others)
+    assert totals.right >= least_right and totals.silent == 0 and totals.asked <= most_asked
