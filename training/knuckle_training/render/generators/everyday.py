@@ -25,7 +25,7 @@ from knuckle_training.scenes import Scene
 SIDE_PX = 352
 OVERHEAD_SHARE, OVERHEAD_DEG = 0.6, 20
 STACKED_SHARE = 0.12
-TRAY_SHARE = 0.4  # or else a tray with dice in it, seen from afar, is taken for one die with its pips
+TRAY_SHARE = 0.4  # from afar, a tray with dice in it looks like one die with its pips
 
 
 def render_everyday(seed: int) -> Scene:
